@@ -1,0 +1,16 @@
+//! The schema of a deep-learning op and, with the `reader` feature, the YAML reader and checker
+//! that build it.
+//!
+//! Most programs use these types through `op-registry`, which re-exports them.
+
+mod coerce;
+mod key;
+mod scalar;
+mod schema;
+mod value;
+
+pub use coerce::Mismatch;
+pub use key::{DataType, Layout, Place, Target, TensorKind, TensorType, UnknownWord};
+pub use scalar::Scalar;
+pub use schema::*;
+pub use value::{AttrType, Value};

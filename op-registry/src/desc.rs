@@ -1,0 +1,236 @@
+//! How a runtime shows one of its ops to the registry.
+
+use op_spec::{TensorKind, TensorType, Value};
+
+/// A runtime's description of one saved op. All names are saved names.
+///
+/// Implement it on the op type that you already have, or use [`SavedOp`].
+pub trait OpDesc {
+    /// The op's name: `reshape2`.
+    fn op_type(&self) -> &str;
+
+    /// What an input slot holds. An empty slot must give `None`, as an absent one does.
+    fn input(&self, slot: &str) -> Option<Filled>;
+
+    /// What an output slot holds. An empty slot must give `None`.
+    fn output(&self, slot: &str) -> Option<Filled>;
+
+    /// An attribute as it is stored, with no default applied.
+    fn attr(&self, name: &str) -> Option<Value<'_>>;
+
+    /// The type of the first tensor in an input slot. Dispatch needs it; mapping does not.
+    fn input_type(&self, _slot: &str) -> Option<TensorType> {
+        None
+    }
+
+    /// The version at which the op was saved. `None` means today's.
+    fn version(&self) -> Option<u32> {
+        None
+    }
+}
+
+impl<D: OpDesc + ?Sized> OpDesc for &D {
+    fn op_type(&self) -> &str {
+        (**self).op_type()
+    }
+    fn input(&self, slot: &str) -> Option<Filled> {
+        (**self).input(slot)
+    }
+    fn output(&self, slot: &str) -> Option<Filled> {
+        (**self).output(slot)
+    }
+    fn attr(&self, name: &str) -> Option<Value<'_>> {
+        (**self).attr(name)
+    }
+    fn input_type(&self, slot: &str) -> Option<TensorType> {
+        (**self).input_type(slot)
+    }
+    fn version(&self) -> Option<u32> {
+        (**self).version()
+    }
+}
+
+/// A slot that holds at least one tensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filled {
+    /// How many tensors it holds.
+    pub count: usize,
+    /// The kind of the first.
+    pub kind: TensorKind,
+}
+
+/// A tensor in a slot of a [`SavedOp`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// Its name in the program.
+    pub name: String,
+    /// How it stores its elements.
+    pub kind: TensorKind,
+    /// Its target, layout and dtype, if they are known.
+    pub ty: Option<TensorType>,
+}
+
+/// A dense tensor of unknown type.
+impl From<&str> for Variable {
+    fn from(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind: TensorKind::Dense,
+            ty: None,
+        }
+    }
+}
+
+/// A dense host tensor of this dtype.
+impl From<(&str, op_spec::DataType)> for Variable {
+    fn from((name, dtype): (&str, op_spec::DataType)) -> Self {
+        Self {
+            ty: Some(TensorType::host(dtype)),
+            ..name.into()
+        }
+    }
+}
+
+/// A tensor of this kind and unknown type.
+impl From<(&str, TensorKind)> for Variable {
+    fn from((name, kind): (&str, TensorKind)) -> Self {
+        Self {
+            kind,
+            ..name.into()
+        }
+    }
+}
+
+/// An op description that owns its data.
+///
+/// ```
+/// use op_registry::{DataType, SavedOp};
+///
+/// let desc = SavedOp::new("scale")
+///     .with_input("X", [("x", DataType::F32)])
+///     .with_output("Out", ["y"])
+///     .with_attr("scale", 2.0f32);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SavedOp {
+    /// The op's saved name.
+    pub op_type: String,
+    /// The input slots and their variables.
+    pub inputs: Vec<(String, Vec<Variable>)>,
+    /// The output slots and their variables.
+    pub outputs: Vec<(String, Vec<Variable>)>,
+    /// The attributes as they are stored.
+    pub attrs: Vec<(String, Value<'static>)>,
+    /// The version at which it was saved. `None` means today's.
+    pub version: Option<u32>,
+}
+
+impl SavedOp {
+    /// An op with no slots or attributes.
+    pub fn new(op_type: impl Into<String>) -> Self {
+        Self {
+            op_type: op_type.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets an input slot.
+    pub fn with_input(
+        mut self,
+        slot: &str,
+        variables: impl IntoIterator<Item: Into<Variable>>,
+    ) -> Self {
+        set(
+            &mut self.inputs,
+            slot,
+            variables.into_iter().map(Into::into).collect(),
+        );
+        self
+    }
+
+    /// Sets an output slot.
+    pub fn with_output(
+        mut self,
+        slot: &str,
+        variables: impl IntoIterator<Item: Into<Variable>>,
+    ) -> Self {
+        set(
+            &mut self.outputs,
+            slot,
+            variables.into_iter().map(Into::into).collect(),
+        );
+        self
+    }
+
+    /// Sets an attribute.
+    pub fn with_attr<'a>(mut self, name: &str, value: impl Into<Value<'a>>) -> Self {
+        set(&mut self.attrs, name, value.into().into_owned());
+        self
+    }
+
+    /// Sets the version at which the op was saved.
+    pub fn with_version(mut self, version: u32) -> Self {
+        self.version = Some(version);
+        self
+    }
+
+    /// The variables in an input slot; none if it is absent.
+    #[inline]
+    pub fn input_variables(&self, slot: &str) -> &[Variable] {
+        get(&self.inputs, slot).map_or(&[], Vec::as_slice)
+    }
+
+    /// The variables in an output slot; none if it is absent.
+    #[inline]
+    pub fn output_variables(&self, slot: &str) -> &[Variable] {
+        get(&self.outputs, slot).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[inline]
+fn get<'a, T>(entries: &'a [(String, T)], key: &str) -> Option<&'a T> {
+    entries
+        .iter()
+        .find(|(name, _)| name == key)
+        .map(|(_, value)| value)
+}
+
+fn set<T>(entries: &mut Vec<(String, T)>, key: &str, value: T) {
+    match entries.iter_mut().find(|(name, _)| name == key) {
+        Some(entry) => entry.1 = value,
+        None => entries.push((key.to_owned(), value)),
+    }
+}
+
+#[inline]
+fn filled(variables: &[Variable]) -> Option<Filled> {
+    variables.first().map(|first| Filled {
+        count: variables.len(),
+        kind: first.kind,
+    })
+}
+
+impl OpDesc for SavedOp {
+    #[inline]
+    fn op_type(&self) -> &str {
+        &self.op_type
+    }
+    #[inline]
+    fn input(&self, slot: &str) -> Option<Filled> {
+        filled(self.input_variables(slot))
+    }
+    #[inline]
+    fn output(&self, slot: &str) -> Option<Filled> {
+        filled(self.output_variables(slot))
+    }
+    #[inline]
+    fn attr(&self, name: &str) -> Option<Value<'_>> {
+        get(&self.attrs, name).map(Value::borrowed)
+    }
+    fn input_type(&self, slot: &str) -> Option<TensorType> {
+        self.input_variables(slot).first()?.ty
+    }
+    fn version(&self) -> Option<u32> {
+        self.version
+    }
+}

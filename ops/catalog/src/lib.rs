@@ -1,0 +1,1 @@
+//! The ops of Paddle inference models, for op-registry.

@@ -1,0 +1,3 @@
+//! The `opreg` command.
+
+fn main() {}

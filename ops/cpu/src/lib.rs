@@ -1,0 +1,1 @@
+//! CPU kernels for the ops of op-catalog.

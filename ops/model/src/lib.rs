@@ -1,0 +1,1 @@
+//! Reads, inspects and runs saved Paddle programs.

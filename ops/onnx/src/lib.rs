@@ -1,0 +1,1 @@
+//! Converts Paddle programs to ONNX.
