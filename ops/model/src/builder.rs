@@ -1,0 +1,1 @@
+//! Adds ops and variables to a graph.

@@ -1,0 +1,70 @@
+//! What a graph knows of one value.
+
+use super::Name;
+use crate::HostTensor;
+use op_registry::{DataType, TensorKind};
+
+/// A tensor, or an array of tensors, as the program declares it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub(crate) name: Name,
+    /// How it stores its elements.
+    pub kind: TensorKind,
+    /// The type of its elements, if the program gives it.
+    pub dtype: Option<DataType>,
+    /// Its dimensions, if the program gives the rank; `None` for one that only a run tells. Of a
+    /// tensor array, those of an element.
+    pub shape: Option<Vec<Option<usize>>>,
+    /// Whether it is a weight, whose value is saved beside the program.
+    pub persistable: bool,
+    /// The value of a constant, or of a weight once the weights are loaded.
+    pub value: Option<HostTensor>,
+    /// Whether it stands for a variable of a `.pdmodel` that nothing has written yet.
+    ///
+    /// A branch that does not write a variable gives this, and so may a loop start. A right
+    /// program never computes with it, so any value of its dtype can replace it. An unset tensor
+    /// array is an empty one.
+    pub unset: bool,
+}
+
+impl Variable {
+    /// A dense tensor of unknown dtype and shape.
+    pub fn new(name: impl Into<Name>) -> Self {
+        Self {
+            name: name.into(),
+            kind: TensorKind::Dense,
+            dtype: None,
+            shape: None,
+            persistable: false,
+            value: None,
+            unset: false,
+        }
+    }
+
+    /// A dense tensor of this dtype and shape.
+    pub fn tensor(
+        name: impl Into<Name>,
+        dtype: DataType,
+        shape: impl IntoIterator<Item: Into<Option<usize>>>,
+    ) -> Self {
+        Self {
+            dtype: Some(dtype),
+            shape: Some(shape.into_iter().map(Into::into).collect()),
+            ..Self::new(name)
+        }
+    }
+
+    /// A dense tensor that always has this value.
+    pub fn constant(name: impl Into<Name>, value: HostTensor) -> Self {
+        let declared = Self::tensor(name, value.dtype(), value.shape().iter().copied());
+        Self {
+            value: Some(value),
+            ..declared
+        }
+    }
+
+    /// Its name, which no other variable of its graph has.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+}
