@@ -1,0 +1,231 @@
+# Reductions and running totals. A reduction covers every dimension if `axis` is empty or
+# `reduce_all` is set, and with `keepdim` leaves the reduced ones with size 1.
+
+- op: sum (reduce_sum)
+  doc: The sum along `axis`, in `dtype` if that is given.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false,
+    DataType dtype = DataType::UNDEFINED)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim, dtype: out_dtype}
+  int_array:
+    axis: {data_type: int, support_tensor: true}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1]}
+  infer_meta: {func: SumInferMeta, param: [x, axis, keepdim, reduce_all, dtype]}
+  manual_signature: true
+  kernel:
+    - {func: sum, param: [x, axis, dtype, keepdim], data_type: x}
+    - {func: sum_raw}
+
+- op: mean (reduce_mean)
+  doc: The mean along `axis`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int, support_tensor: true}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: mean, param: [x, axis, keepdim]}
+    - {func: mean_raw}
+
+- op: max (reduce_max)
+  doc: The largest element along `axis`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int, support_tensor: true}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: max, param: [x, axis, keepdim]}
+    - {func: max_raw}
+
+- op: min (reduce_min)
+  doc: The smallest element along `axis`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int, support_tensor: true}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: min, param: [x, axis, keepdim]}
+    - {func: min_raw}
+
+- op: prod (reduce_prod)
+  doc: The product along `axis`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int, support_tensor: true}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: prod}
+    - {func: prod_infer, param: [x, axis, keepdim]}
+
+- op: amax (reduce_amax)
+  doc: The largest element along `axis`. Only its gradient sets it apart from `max`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: amax, param: [x, axis, keepdim]}
+    - {func: amax_raw}
+
+- op: amin (reduce_amin)
+  doc: The smallest element along `axis`. Only its gradient sets it apart from `min`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: amin, param: [x, axis, keepdim]}
+    - {func: amin_raw}
+
+- op: all (reduce_all)
+  doc: Whether all elements are true along `axis`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: all, param: [x, axis, keepdim]}
+    - {func: all_raw}
+
+- op: any (reduce_any)
+  doc: Whether any element is true along `axis`.
+  args: (Tensor x, IntArray axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  attrs: {axis: dim, keepdim: keep_dim}
+  int_array:
+    axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
+  extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  manual_signature: true
+  kernel:
+    - {func: any, param: [x, axis, keepdim]}
+    - {func: any_raw}
+
+- op: mean_all (mean)
+  doc: The mean of all elements.
+  args: (Tensor x)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  kernel: {func: mean_all}
+
+- op: logsumexp
+  doc: "`log(sum(exp(x)))` along `axis`."
+  args: (Tensor x, int[] axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  kernel: {func: logsumexp}
+
+- op: p_norm
+  doc: The norm of order `porder` along `axis` or, with `asvector`, of all elements.
+  args: (Tensor x, float porder = 2.0, int axis = -1, float epsilon = 1e-12, bool keepdim = false,
+    bool asvector = false)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  kernel: {func: p_norm}
+  version:
+    - checkpoint: The input can count as one vector.
+      action: [{add_attr: asvector, default: false}]
+
+- op: dist
+  doc: The norm of order `p` of `x - y`.
+  args: (Tensor x, Tensor y, float p = 2.0)
+  output: Tensor(out)
+  inputs: {x: X, y: Y}
+  outputs: {out: Out}
+  kernel: {func: dist}
+
+- op: cumsum
+  doc: The running sum along `axis`; with `exclusive`, each element is left out of its own.
+  args: (Tensor x, Scalar axis = -1, bool flatten = false, bool exclusive = false,
+    bool reverse = false)
+  output: Tensor(out)
+  inplace: (x -> out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  scalar:
+    axis: {data_type: int, support_tensor: true}
+  kernel: {func: cumsum, data_type: x}
+  version:
+    - checkpoint: The input can be flattened first.
+      action: [{add_attr: flatten, default: false}]
+
+- op: cumprod
+  doc: The running product along `dim`; with `exclusive`, each element is left out of its own.
+  args: (Tensor x, int dim, bool exclusive = false, bool reverse = false)
+  output: Tensor(out)
+  inplace: (x -> out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  manual_signature: true
+  kernel:
+    - {func: cumprod, param: [x, dim]}
+    - {func: cumprod_raw}
+
+- op: add_n (sum)
+  doc: The sum of several tensors of one shape.
+  args: (Tensor[] inputs)
+  output: Tensor(out)
+  inputs: {inputs: X}
+  outputs: {out: Out}
+  extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  kernel:
+    func: add_n {dense -> dense}, add_n_sr {selected_rows -> selected_rows},
+      add_n_array {tensor_array -> tensor_array}
+
+- op: partial_sum
+  doc: The sum of `length` columns of several matrices, from column `start_index`.
+  args: (Tensor[] x, int start_index = 0, int length = -1)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  extra: {attrs: [bool use_mkldnn = false]}
+  kernel: {func: partial_sum}

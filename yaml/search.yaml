@@ -1,0 +1,85 @@
+# Ops that find, rank or sort elements.
+
+- op: argmax (arg_max)
+  doc: The index of the first largest element along `axis` or, with `flatten`, of all.
+  args: (Tensor x, Scalar axis, bool keepdims = false, bool flatten = false,
+    DataType dtype = DataType::INT64)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  scalar:
+    axis: {data_type: int64_t, support_tensor: true}
+  infer_meta: {func: ArgMinMaxInferMeta, param: [x, axis, keepdims, flatten, dtype]}
+  kernel: {func: argmax, data_type: x}
+
+- op: argmin (arg_min)
+  doc: The index of the first smallest element along `axis` or, with `flatten`, of all.
+  args: (Tensor x, Scalar axis, bool keepdims = false, bool flatten = false,
+    DataType dtype = DataType::INT64)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  scalar:
+    axis: {data_type: int64_t, support_tensor: true}
+  infer_meta: {func: ArgMinMaxInferMeta, param: [x, axis, keepdims, flatten, dtype]}
+  kernel: {func: argmin, data_type: x}
+
+- op: argsort
+  doc: Sorts along `axis`, and gives the position that each element came from.
+  args: (Tensor x, int axis = -1, bool descending = false)
+  output: Tensor(out), Tensor(indices)
+  inputs: {x: X}
+  outputs: {out: Out, indices: Indices}
+  kernel: {func: argsort}
+
+- op: topk (top_k_v2)
+  doc: The `k` largest or smallest elements along `axis`, and their positions.
+  args: (Tensor x, Scalar k = 1, int axis = -1, bool largest = true, bool sorted = true)
+  output: Tensor(out), Tensor(indices)
+  inputs: {x: X}
+  outputs: {out: Out, indices: Indices}
+  scalar:
+    k: {data_type: int, tensor_name: K}
+  kernel: {func: topk, data_type: x}
+
+- op: topk_v1 (top_k)
+  doc: The `k` largest elements along the last dimension, and their positions.
+  args: (Tensor x, Scalar k = 1)
+  output: Tensor(out), Tensor(indices)
+  inputs: {x: X}
+  outputs: {out: Out, indices: Indices}
+  scalar:
+    k: {data_type: int, tensor_name: K}
+  kernel: {func: topk_v1, data_type: x}
+
+- op: nonzero (where_index)
+  doc: The coordinates of the elements that are not zero, one row each.
+  args: (Tensor condition)
+  output: Tensor(out)
+  inputs: {condition: Condition}
+  outputs: {out: Out}
+  kernel: {func: nonzero, data_type: condition}
+
+- op: unique
+  doc: The distinct elements, or slices along `axis`; where each first occurs, which one each
+    input is, and how often each occurs.
+  args: (Tensor x, bool return_index = false, bool return_inverse = false,
+    bool return_counts = false, int[] axis = {}, DataType dtype = DataType::INT64,
+    bool is_sorted = false)
+  output: Tensor(out), Tensor(indices), Tensor(inverse), Tensor(counts)
+  optional: indices, counts
+  inputs: {x: X}
+  outputs: {out: Out, indices: Indices, inverse: Index, counts: Counts}
+  manual_signature: true
+  kernel:
+    - {func: unique, param: [x, return_index, return_inverse, return_counts, axis, dtype],
+      data_type: x}
+    - {func: unique_raw}
+
+- op: searchsorted
+  doc: The positions at which `values` would be inserted to keep the sequence sorted.
+  args: (Tensor sorted_sequence, Tensor values, bool out_int32 = false, bool right = false)
+  output: Tensor(out)
+  inputs: {sorted_sequence: SortedSequence, values: Values}
+  outputs: {out: Out}
+  kernel: {func: searchsorted, data_type: sorted_sequence}
