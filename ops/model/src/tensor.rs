@@ -133,4 +133,7 @@ pub trait Transfer: Sized {
 
     /// This tensor's elements, or why they cannot be had.
     fn to_host(&self) -> Result<HostTensor, String>;
+
+    /// The type of its elements. Where a program declares another, this one chooses the kernel.
+    fn dtype(&self) -> DataType;
 }

@@ -58,6 +58,7 @@ pub struct Block {
 /// ([`Variable::value`]), a block's argument, or an op's result. Where a `.pdmodel` writes a
 /// variable again, the reader makes a new one, and turns what a sub-block writes into results of
 /// its op. So control flow has the one form that [`Role`] describes, whatever the file's format.
+/// Only a block that no role runs, such as the body of an op we do not know, stays as it was saved.
 #[derive(Clone, Debug)]
 pub struct Graph {
     blocks: Vec<Block>,
@@ -135,6 +136,12 @@ impl Graph {
         }
         self.variables.push(variable);
         id
+    }
+
+    /// Makes room for this many more variables.
+    pub(crate) fn reserve_variables(&mut self, count: usize) {
+        self.variables.reserve(count);
+        self.names.reserve(count);
     }
 
     /// Adds an empty block.

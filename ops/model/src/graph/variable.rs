@@ -67,4 +67,27 @@ impl Variable {
     pub fn name(&self) -> &Name {
         &self.name
     }
+
+    /// Its type for people: `float32[?, 3]`.
+    pub fn type_name(&self) -> String {
+        let mut text = self.dtype.map_or("unknown", DataType::name).to_owned();
+        if let Some(shape) = &self.shape {
+            let size = |size: &Option<usize>| size.map_or("?".to_owned(), |size| size.to_string());
+            let sizes: Vec<_> = shape.iter().map(size).collect();
+            text = format!("{text}[{}]", sizes.join(", "));
+        }
+        match self.kind {
+            TensorKind::Dense => text,
+            kind => format!("{kind} of {text}"),
+        }
+    }
+
+    /// Whether a tensor of these dimensions has its shape.
+    pub fn admits(&self, dimensions: &[usize]) -> bool {
+        self.shape.as_ref().is_none_or(|shape| {
+            let fits = |(wanted, size): (&Option<usize>, _)| wanted.is_none_or(|it| it == size);
+            shape.len() == dimensions.len()
+                && shape.iter().zip(dimensions.iter().copied()).all(fits)
+        })
+    }
 }

@@ -1,0 +1,28 @@
+//! What a file may hold. Each limit is far above any published model.
+
+/// The size of a program file, in bytes. Weights and `.npy` files have no limit.
+pub const PROGRAM_BYTES: usize = 1 << 30;
+
+/// The ops of a program; likewise its variables, and its blocks.
+pub const ITEMS: usize = 1_000_000;
+
+/// The places where the ops of a program name a variable.
+pub const REFERENCES: usize = 16_000_000;
+
+/// The attributes of one op; likewise its input slots, and its output slots.
+pub const PARTS_OF_AN_OP: usize = 1024;
+
+/// The blocks around an op.
+pub const NESTING: usize = 64;
+
+/// The dimensions of a tensor.
+pub const RANK: usize = 64;
+
+/// Refuses a count that is past its limit.
+#[inline]
+pub(crate) fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("more than {limit} {what}, which is the limit"));
+    }
+    Ok(())
+}

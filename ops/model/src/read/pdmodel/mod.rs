@@ -1,0 +1,267 @@
+//! Reads a `ProgramDesc` message: a `.pdmodel` or `__model__` file.
+
+mod attribute;
+mod roles;
+mod variable;
+
+pub(crate) use attribute::EncodedAttr;
+pub(super) use variable::tensor_desc;
+
+use super::draft::Draft;
+use super::wire::{Field, Message};
+use crate::{Attributes, BlockId, Graph, Name, Op, Slot, VarId, limits};
+use bytes::Bytes;
+use foldhash::HashMap;
+use op_registry::Value;
+use smallvec::SmallVec;
+
+/// What an op names where it has no variable for a position.
+const NO_VARIABLE: &[u8] = b"@EMPTY@";
+
+pub(super) fn read(file: &Bytes) -> Result<Graph, String> {
+    let mut reader = Reader {
+        file,
+        draft: Draft::default(),
+        blocks: Vec::new(),
+        versions: HashMap::default(),
+        attrs: Vec::new(),
+    };
+    let mut program = Message(file);
+    while let Some((number, field)) = program.field()? {
+        match number {
+            1 => {
+                let index = reader.blocks.len();
+                reader
+                    .declare_block(field.message()?)
+                    .map_err(|reason| format!("block {index}: {reason}"))?;
+            }
+            5 => reader.read_versions(field.message()?)?,
+            _ => {}
+        }
+    }
+    if reader.blocks.is_empty() {
+        return Err("it has no block, so it is not a Paddle program".into());
+    }
+    for block in 0..reader.blocks.len() {
+        reader.read_ops(block)?;
+    }
+    let ids: Vec<_> = reader.blocks.iter().map(|block| block.id).collect();
+    roles::assign(&mut reader.draft, &ids)?;
+    reader.draft.finish()
+}
+
+struct Reader<'a> {
+    file: &'a Bytes,
+    draft: Draft,
+    blocks: Vec<SavedBlock<'a>>,
+    versions: HashMap<&'a str, u32>,
+    /// The attributes of the op being read, kept here to give each op a list of the exact size.
+    attrs: Vec<EncodedAttr>,
+}
+
+struct SavedBlock<'a> {
+    id: BlockId,
+    parent: Option<usize>,
+    /// For a gradient's block, the block whose variables it also sees.
+    forward: Option<usize>,
+    depth: usize,
+    names: HashMap<&'a [u8], VarId>,
+    ops: Vec<Message<'a>>,
+}
+
+impl<'a> Reader<'a> {
+    fn read_versions(&mut self, mut map: Message<'a>) -> Result<(), String> {
+        while let Some((number, pair)) = map.field()? {
+            if number != 1 {
+                continue;
+            }
+            let pair = pair.message()?;
+            let (Some(name), Some(version)) = (pair.last(1)?, pair.last(2)?) else {
+                return Err("an entry of the op version map is incomplete".into());
+            };
+            let version = version.message()?.last(1)?.map_or(Ok(0), Field::integer)?;
+            let version = u32::try_from(version).map_err(|_| "an op's version is negative")?;
+            self.versions.insert(name.text()?, version);
+            limits::check(self.versions.len(), limits::ITEMS, "op versions")?;
+        }
+        Ok(())
+    }
+
+    fn declare_block(&mut self, mut message: Message<'a>) -> Result<(), String> {
+        let index = self.blocks.len();
+        let (mut parent, mut forward) = (None, None);
+        let (mut variables, mut ops) = (Vec::new(), Vec::new());
+        while let Some((number, field)) = message.field()? {
+            match number {
+                2 => parent = Some(field.integer()?),
+                3 => variables.push(field.message()?),
+                4 => {
+                    self.draft.count_op()?;
+                    ops.push(field.message()?);
+                }
+                5 => forward = usize::try_from(field.integer()?).ok(),
+                _ => {}
+            }
+            limits::check(variables.len(), limits::ITEMS, "variables")?;
+        }
+        let parent = parent.ok_or("it names no parent, so this is not a Paddle program")?;
+        let (id, parent) = match usize::try_from(parent) {
+            _ if index == 0 => (BlockId::ROOT, None),
+            Ok(parent) if parent < index => (self.draft.add_block()?, Some(parent)),
+            _ => {
+                return Err(format!(
+                    "its parent, block {parent}, is not an earlier block"
+                ));
+            }
+        };
+        let depth = parent.map_or(0, |parent| self.blocks[parent].depth + 1);
+        limits::check(depth, limits::NESTING, "nested blocks")?;
+        self.blocks.push(SavedBlock {
+            id,
+            parent,
+            forward: forward.filter(|&forward| forward < index),
+            depth,
+            names: HashMap::with_capacity_and_hasher(variables.len(), Default::default()),
+            ops,
+        });
+        self.draft.graph.reserve_variables(variables.len());
+        variables
+            .into_iter()
+            .try_for_each(|variable| self.declare_variable(index, variable))
+    }
+
+    fn declare_variable(&mut self, block: usize, message: Message<'a>) -> Result<(), String> {
+        let (name, variable) = variable::variable(message)?;
+        // A weight is the root's, whichever blocks declare it.
+        let owner = if variable.persistable { 0 } else { block };
+        let SavedBlock { id, names, .. } = &mut self.blocks[owner];
+        if owner != block && names.contains_key(name.as_bytes()) {
+            return Ok(());
+        }
+        match names.insert(name.as_bytes(), self.draft.declare(*id, variable)?) {
+            None => Ok(()),
+            Some(_) => Err(format!(
+                "variable `{}` is declared twice",
+                name.escape_debug()
+            )),
+        }
+    }
+
+    #[inline]
+    fn visible(&self, block: usize, name: &[u8]) -> Option<VarId> {
+        let mut block = &self.blocks[block];
+        loop {
+            if let Some(&id) = block.names.get(name) {
+                return Some(id);
+            }
+            let forward = block.forward.map(|forward| &self.blocks[forward].names);
+            if let Some(&id) = forward.and_then(|names| names.get(name)) {
+                return Some(id);
+            }
+            block = &self.blocks[block.parent?];
+        }
+    }
+
+    #[inline]
+    fn resolve(&mut self, block: usize, name: &[u8]) -> Result<VarId, String> {
+        self.draft.count_references(1)?;
+        self.visible(block, name).ok_or_else(|| {
+            let name = String::from_utf8_lossy(name);
+            format!("there is no variable `{}`", name.escape_debug())
+        })
+    }
+
+    fn read_ops(&mut self, block: usize) -> Result<(), String> {
+        let messages = std::mem::take(&mut self.blocks[block].ops);
+        let mut ops = Vec::with_capacity(messages.len());
+        for (index, message) in messages.into_iter().enumerate() {
+            let mut op = Op {
+                saved_index: Some(index as u32),
+                ..Op::default()
+            };
+            self.read_op(block, message, &mut op).map_err(|reason| {
+                let name = message.last(3).ok().flatten().map(Field::text);
+                let name = name.and_then(Result::ok).unwrap_or("?").escape_debug();
+                format!("block {block}, op {index} (`{name}`): {reason}")
+            })?;
+            ops.push(op);
+        }
+        self.draft.graph[self.blocks[block].id].ops = ops;
+        Ok(())
+    }
+
+    fn read_op(
+        &mut self,
+        block: usize,
+        mut message: Message<'a>,
+        op: &mut Op,
+    ) -> Result<(), String> {
+        let file: &'a [u8] = self.file;
+        self.attrs.clear();
+        while let Some((number, field)) = message.field()? {
+            match number {
+                1 => self.read_slot(block, field.message()?, &mut op.inputs)?,
+                2 => self.read_slot(block, field.message()?, &mut op.outputs)?,
+                3 => op.op_type = field.text()?.into(),
+                4 => {
+                    let attr = EncodedAttr::check(file, field.bytes()?)?;
+                    if attr.is_reference() {
+                        self.follow(block, attr.value(file), op)?;
+                    }
+                    self.attrs.push(attr);
+                    limits::check(self.attrs.len(), limits::PARTS_OF_AN_OP, "attributes")?;
+                }
+                _ => {}
+            }
+        }
+        if op.op_type.is_empty() {
+            return Err("it has no name".into());
+        }
+        op.attrs = Attributes::encoded(self.file.clone(), self.attrs.clone());
+        op.version = Some(self.versions.get(&*op.op_type).copied().unwrap_or(0));
+        Ok(())
+    }
+
+    fn read_slot(
+        &mut self,
+        block: usize,
+        mut message: Message<'a>,
+        slots: &mut Vec<Slot>,
+    ) -> Result<(), String> {
+        let (mut name, mut variables) = (None, SmallVec::new());
+        while let Some((number, field)) = message.field()? {
+            match number {
+                1 => name = Some(field),
+                2 if field.bytes()? == NO_VARIABLE => {}
+                2 => variables.push(self.resolve(block, field.bytes()?)?),
+                _ => {}
+            }
+        }
+        let name = name.ok_or("a slot has no name")?;
+        if !variables.is_empty() {
+            let name = Name::new(name.text()?);
+            slots.push(Slot { name, variables });
+        }
+        limits::check(slots.len(), limits::PARTS_OF_AN_OP, "slots")
+    }
+
+    /// Finds the variables or blocks that an attribute names.
+    fn follow(&mut self, block: usize, value: Option<Value>, op: &mut Op) -> Result<(), String> {
+        let Some(value) = value else { return Ok(()) };
+        for element in value.elements().unwrap_or_else(|| vec![value.borrowed()]) {
+            match element {
+                Value::Var(name) => {
+                    let id = self.resolve(block, name.as_bytes())?;
+                    op.named_variables.push((name.into(), id));
+                    let count = op.named_variables.len();
+                    limits::check(count, limits::PARTS_OF_AN_OP, "variables in attributes")?;
+                }
+                Value::Block(index) if index < 0 || index as usize >= self.blocks.len() => {
+                    return Err(format!("there is no block {index}"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

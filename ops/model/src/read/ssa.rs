@@ -1,0 +1,166 @@
+//! Gives every write a variable of its own.
+//!
+//! Both formats need this: a `.pdmodel` assigns to variables, and an `inference.json` has ops that
+//! work in place, also on values from outside their loop.
+
+use super::draft::Storage;
+use crate::{BlockId, Graph, Op, Role, VarId, Variable, limits};
+use std::mem::take;
+
+pub(super) fn convert(graph: Graph, storage: &[Storage]) -> Result<Graph, String> {
+    let has_value = |variable: &Variable| variable.persistable || variable.value.is_some();
+    let variables = || graph.variables();
+    let outer_writes = vec![Vec::new(); graph.blocks().len()];
+    let mut renamer = Renamer {
+        current: variables()
+            .map(|(id, variable)| has_value(variable).then_some(id))
+            .collect(),
+        taken: variables().map(|(_, it)| has_value(it)).collect(),
+        outer_writes,
+        graph,
+        storage,
+    };
+    renamer.find_outer_writes(BlockId::ROOT, 0, &mut 0)?;
+    renamer.block(BlockId::ROOT, &[]);
+    Ok(renamer.graph)
+}
+
+struct Renamer<'a> {
+    graph: Graph,
+    storage: &'a [Storage],
+    /// By place, the variable that holds its value at the op being renamed.
+    current: Vec<Option<VarId>>,
+    /// By declared variable, whether it stands for a value already.
+    taken: Vec<bool>,
+    /// By block, the places outside it that it writes.
+    outer_writes: Vec<Vec<VarId>>,
+}
+
+impl Renamer<'_> {
+    fn find_outer_writes(
+        &mut self,
+        block: BlockId,
+        depth: usize,
+        total: &mut usize,
+    ) -> Result<(), String> {
+        limits::check(depth, limits::NESTING, "nested blocks")?;
+        let mut places = Vec::new();
+        for index in 0..self.graph[block].ops.len() {
+            for inner in self.graph[block].ops[index].role.blocks() {
+                self.find_outer_writes(inner, depth + 1, total)?;
+                places.extend(&self.outer_writes[inner.index()]);
+            }
+            if block != BlockId::ROOT {
+                let writes = self.graph[block].ops[index].writes();
+                places.extend(writes.iter().map(|id| self.storage[id.index()].place));
+            }
+        }
+        places.retain(|place| self.storage[place.index()].owner != block);
+        places.sort_unstable();
+        places.dedup();
+        *total += places.len();
+        self.outer_writes[block.index()] = places;
+        limits::check(*total, limits::ITEMS, "variables written by inner blocks")
+    }
+
+    /// A new variable of the same type.
+    fn version_of(&mut self, declared: VarId, unset: bool) -> VarId {
+        let variable = Variable {
+            persistable: false,
+            value: None,
+            unset,
+            ..self.graph[declared].clone()
+        };
+        self.graph.add_variable(variable)
+    }
+
+    fn read(&mut self, declared: VarId) -> VarId {
+        let place = self.storage[declared.index()].place;
+        self.current[place.index()].unwrap_or_else(|| {
+            let unset = self.version_of(place, true);
+            *self.current[place.index()].insert(unset)
+        })
+    }
+
+    fn write(&mut self, declared: VarId) -> VarId {
+        let id = match std::mem::replace(&mut self.taken[declared.index()], true) {
+            true => self.version_of(declared, false),
+            false => declared,
+        };
+        self.current[self.storage[declared.index()].place.index()] = Some(id);
+        id
+    }
+
+    fn read_all<'a>(&mut self, ids: impl IntoIterator<Item = &'a mut VarId>) {
+        ids.into_iter().for_each(|id| *id = self.read(*id));
+    }
+
+    fn write_all<'a>(&mut self, ids: impl IntoIterator<Item = &'a mut VarId>) {
+        ids.into_iter().for_each(|id| *id = self.write(*id));
+    }
+
+    /// Renames a block, makes it give `places` after its own results, and undoes what it wrote.
+    fn block(&mut self, id: BlockId, places: &[VarId]) {
+        let before: Vec<_> = places.iter().map(|it| self.current[it.index()]).collect();
+        let mut block = take(&mut self.graph[id]);
+        self.write_all(&mut block.arguments);
+        block.ops.iter_mut().for_each(|op| self.op(op));
+        block.results.extend(places);
+        self.read_all(&mut block.results);
+        self.graph[id] = block;
+        for (place, value) in places.iter().zip(before) {
+            self.current[place.index()] = value;
+        }
+    }
+
+    fn op(&mut self, op: &mut Op) {
+        let inputs = op.inputs.iter_mut().flat_map(|slot| &mut slot.variables);
+        let outputs = op.outputs.iter_mut().flat_map(|slot| &mut slot.variables);
+        match &mut op.role {
+            Role::Kernel => {
+                self.read_all(inputs);
+                self.read_all(op.named_variables.iter_mut().map(|(_, id)| id));
+                self.write_all(outputs);
+            }
+            Role::Boundary if op.op_type == "feed" => self.write_all(outputs),
+            Role::Boundary => self.read_all(inputs),
+            Role::Array {
+                operands, results, ..
+            } => {
+                self.read_all(operands);
+                self.write_all(results);
+            }
+            Role::If {
+                condition,
+                then,
+                otherwise,
+                results,
+            } => {
+                *condition = self.read(*condition);
+                let mut places = take(&mut self.outer_writes[then.index()]);
+                places.append(&mut self.outer_writes[otherwise.index()]);
+                places.sort_unstable();
+                places.dedup();
+                self.block(*then, &places);
+                self.block(*otherwise, &places);
+                results.extend(places);
+                self.write_all(results);
+            }
+            Role::While {
+                condition,
+                initial,
+                body,
+                results,
+            } => {
+                *condition = self.read(*condition);
+                let places = take(&mut self.outer_writes[body.index()]);
+                initial.extend(&places);
+                self.read_all(initial);
+                self.graph[*body].arguments.extend(&places);
+                self.block(*body, &places);
+                results.extend(places);
+                self.write_all(results);
+            }
+        }
+    }
+}
