@@ -5,6 +5,9 @@
 
 mod coerce;
 mod key;
+pub mod naming;
+#[cfg(feature = "reader")]
+pub mod reader;
 mod scalar;
 mod schema;
 mod value;

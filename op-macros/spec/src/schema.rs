@@ -31,6 +31,8 @@ pub struct Schema {
     pub layout_from: Vec<KeySource>,
     /// Whether the YAML cannot give the argument map, so that the op needs an `#[arg_map]`.
     pub manual_mapping: bool,
+    /// Whether Paddle defines the saved op in C++, so that its YAML only comes close.
+    pub approximate: bool,
     /// The function that gives the outputs' shapes and dtypes.
     pub infer_meta: Option<InferMeta>,
     /// The definition name of the op that this one is the gradient of.

@@ -1,0 +1,303 @@
+//! Reads `kernel` and `infer_meta`.
+
+use super::constant::{Constant, evaluate};
+use super::definition::{Definition, Part};
+use super::files::Tier;
+use super::limits::MAX_ARGUMENTS;
+use super::node::{Node, Text};
+use super::{Severity, faults::Faults, signature};
+use crate::{Argument, AttrType, InferMeta, Kernel, KeySource, TensorKind, Value};
+
+const ARGUMENTS: [Part; 2] = [Part::Input, Part::Attr];
+
+pub(super) fn resolve(op: &mut Definition, faults: &mut Faults) {
+    let nodes = op.entry.items_of("kernel");
+    let mut kernels: Vec<(Text, Kernel)> = Vec::new();
+    for node in nodes {
+        let template = arguments(op, node, faults);
+        for (name, kinds) in node
+            .text_of("func")
+            .map(|text| functions(text, faults))
+            .unwrap_or_default()
+        {
+            if kernels.len() == MAX_ARGUMENTS {
+                faults.error(
+                    op.name,
+                    format!(
+                        "`{}` has more kernels than the limit of {MAX_ARGUMENTS}",
+                        op.name
+                    ),
+                );
+                return;
+            }
+            let mut kernel = Kernel {
+                name: name.as_str().into(),
+                ..template.clone()
+            };
+            if let Some(kinds) = kinds {
+                read_kinds(op, &mut kernel, name, kinds, faults);
+            }
+            check_reachable(op, &kernels, name, &kernel, faults);
+            kernels.push((name, kernel));
+        }
+    }
+    op.schema.kernels = kernels.into_iter().map(|(_, kernel)| kernel).collect();
+    op.schema.dtype_from = key_sources(op, nodes, "data_type", faults);
+    op.schema.target_from = key_sources(op, nodes, "backend", faults);
+    op.schema.layout_from = key_sources(op, nodes, "layout", faults);
+    op.schema.infer_meta = op
+        .entry
+        .get("infer_meta")
+        .and_then(|node| infer_meta(op, node, faults));
+}
+
+fn taking_everything(op: &Definition) -> Kernel {
+    let all = |part: Part| (0..part.of(&op.signature).len()).collect();
+    Kernel {
+        inputs: all(Part::Input),
+        attrs: all(Part::Attr),
+        outputs: all(Part::Output),
+        ..Kernel::default()
+    }
+}
+
+/// A kernel with the arguments and outputs that `node` gives it, and no name yet.
+fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
+    let mut kernel = taking_everything(op);
+    if node.get("output").is_some() {
+        let found = node
+            .names_of("output")
+            .into_iter()
+            .filter_map(|name| op.expect(name, &[Part::Output], "output", Severity::Error, faults));
+        kernel.outputs = found.map(|(_, index)| index).take(MAX_ARGUMENTS).collect();
+    }
+    if node.get("param").is_none() {
+        return kernel;
+    }
+    (kernel.inputs, kernel.attrs) = (Vec::new(), Vec::new());
+    for name in node.names_of("param") {
+        let (list, index) = match op.find(&name, &ARGUMENTS) {
+            Some((Part::Input, index)) => (&mut kernel.inputs, index),
+            Some((_, index)) => (&mut kernel.attrs, index),
+            None => {
+                // A mapping in Paddle's C++ may pass what the definition does not declare.
+                if !op.schema.manual_mapping || faults.slip_severity == Severity::Error {
+                    op.report_unknown(name, &ARGUMENTS, "param", faults.slip_severity, faults);
+                }
+                kernel.unknown_params.push(name.as_str().into());
+                continue;
+            }
+        };
+        if list.contains(&index) {
+            faults.slip(name, format!("`param` names `{name}` twice"));
+        } else {
+            list.push(index);
+        }
+    }
+    // Paddle's generated mappings keep the order of `args`, whatever `param` says.
+    if faults.slip_severity == Severity::Warning && !op.schema.manual_mapping {
+        kernel.inputs.sort_unstable();
+        kernel.attrs.sort_unstable();
+    }
+    kernel
+}
+
+/// Parses `name {KINDS}, name {KINDS}`. The commas may be left out.
+fn functions<'a>(mut rest: Text<'a>, faults: &mut Faults) -> Vec<(Text<'a>, Option<Text<'a>>)> {
+    let mut found = Vec::new();
+    while !rest.is_empty() {
+        let (name, after) = rest.word();
+        if name.is_empty() {
+            faults
+                .error(
+                    rest,
+                    format!("expected a kernel's name, and found `{rest}`"),
+                )
+                .help("write `name` or `name {dense -> dense}`");
+            break;
+        }
+        let (kinds, after) = after
+            .bracketed(b'{')
+            .map_or((None, after), |(kinds, after)| (Some(kinds), after));
+        if signature::is_name(name, faults) {
+            found.push((name, kinds));
+        }
+        rest = after.cut_at(usize::from(after.starts_with(','))).1;
+    }
+    found
+}
+
+fn read_kinds(op: &Definition, kernel: &mut Kernel, name: Text, kinds: Text, faults: &mut Faults) {
+    let Some((inputs, outputs)) = kinds.cut("->") else {
+        faults.error(
+            kinds,
+            format!("the kinds of `{name}` need an arrow between inputs and outputs"),
+        );
+        return;
+    };
+    let sides = [
+        (
+            inputs,
+            kernel.inputs.len(),
+            &mut kernel.input_kinds,
+            "input",
+        ),
+        (
+            outputs,
+            kernel.outputs.len(),
+            &mut kernel.output_kinds,
+            "output",
+        ),
+    ];
+    for (text, count, list, noun) in sides {
+        for word in text
+            .pieces(b',')
+            .into_iter()
+            .filter(|word| !word.is_empty())
+        {
+            list.push(word.parse().unwrap_or_else(|_| {
+                let known = TensorKind::ALL.iter().map(|kind| kind.name());
+                faults
+                    .error(word, format!("`{word}` is not a kind of tensor"))
+                    .suggest(&word, known);
+                TensorKind::Dense
+            }));
+        }
+        if list.len() != count && !op.signature.partial && kernel.unknown_params.is_empty() {
+            let message = format!(
+                "the kernel `{name}` has {count} {noun}s, but kinds for {}",
+                list.len()
+            );
+            faults.slip(text, message);
+        }
+        list.truncate(count);
+    }
+}
+
+fn check_reachable(
+    op: &Definition,
+    earlier: &[(Text, Kernel)],
+    name: Text,
+    kernel: &Kernel,
+    faults: &mut Faults,
+) {
+    if let Some((first, _)) = earlier.iter().find(|(_, other)| other.name == kernel.name) {
+        faults
+            .slip(name, format!("the kernel `{name}` is named twice"))
+            .against(*first, "first here");
+    } else if !op.schema.manual_mapping && op.tier == Tier::Saved {
+        let shadows = |other: &Kernel| {
+            other.input_kinds.is_empty()
+                || (&other.inputs, &other.input_kinds) == (&kernel.inputs, &kernel.input_kinds)
+        };
+        if let Some((first, _)) = earlier.iter().find(|(_, other)| shadows(other)) {
+            let fault = faults.slip(
+                name,
+                format!(
+                    "the kernel `{name}` is never chosen, because `{first}` takes the same tensors"
+                ),
+            );
+            fault.help("give each its kinds, as in `{dense -> dense}`, or set `manual_signature`");
+        }
+    }
+}
+
+/// Parses `dtype > x`, `x, y`, `complex(x)` or `DataType::FLOAT32`.
+fn key_sources(
+    op: &Definition,
+    kernels: &[Node],
+    key: &str,
+    faults: &mut Faults,
+) -> Vec<KeySource> {
+    let mut texts = kernels.iter().filter_map(|node| node.text_of(key));
+    let Some(text) = texts.next() else {
+        return Vec::new();
+    };
+    if let Some(other) = texts.find(|other| **other != *text) {
+        faults
+            .error(other, format!("the kernels of an op share one `{key}`"))
+            .against(text, "given here first");
+    }
+    let wanted = match key {
+        "data_type" => AttrType::DataType,
+        "backend" => AttrType::Place,
+        _ => AttrType::Str,
+    };
+    let mut source = |name: Text| {
+        if let (AttrType::DataType, Ok(Constant::DataType(Some(dtype)))) = (wanted, evaluate(&name))
+        {
+            return Some(KeySource::Fixed(dtype));
+        }
+        let (word, rest) = name.word();
+        let complex = rest
+            .bracketed(b'(')
+            .filter(|_| &*word == "complex" && wanted == AttrType::DataType);
+        if let Some((name, _)) = complex {
+            return op
+                .expect(name, &[Part::Input], key, Severity::Error, faults)
+                .map(|(_, index)| KeySource::ComplexOf(index));
+        }
+        let (Part::Attr, index) = op.expect(name, &ARGUMENTS, key, faults.slip_severity, faults)?
+        else {
+            return op
+                .find(&name, &[Part::Input])
+                .map(|(_, index)| KeySource::Input(index));
+        };
+        let (arg, ty) = (op.signature.attrs[index], op.schema.attrs[index].ty);
+        if ty != wanted && ty != AttrType::Int && arg.ty != signature::ArgType::Unknown {
+            let message =
+                format!("`{key}` needs a tensor or a `{wanted}`, but `{name}` is a `{ty}`");
+            faults
+                .slip(name, message)
+                .against(arg.type_text, "declared here");
+            return None;
+        }
+        Some(KeySource::Attr(index))
+    };
+    let names = text
+        .pieces(b',')
+        .into_iter()
+        .flat_map(|piece| piece.pieces(b'>'));
+    names
+        .filter(|name| !name.is_empty())
+        .filter_map(&mut source)
+        .collect()
+}
+
+fn infer_meta(op: &Definition, node: &Node, faults: &mut Faults) -> Option<InferMeta> {
+    let func = node
+        .text_of("func")
+        .filter(|&func| signature::fits(func, faults))?
+        .as_str()
+        .into();
+    if node.get("param").is_none() {
+        let all = taking_everything(op);
+        let kernel = op.schema.kernels.first().unwrap_or(&all);
+        let inputs = kernel.inputs.iter().map(|&index| Argument::Input(index));
+        let params = inputs
+            .chain(kernel.attrs.iter().map(|&index| Argument::Attr(index)))
+            .collect();
+        return kernel
+            .unknown_params
+            .is_empty()
+            .then_some(InferMeta { func, params });
+    }
+    let param = |name: Text| match name.parse() {
+        Ok(truth) => Some(Argument::Literal(Value::Bool(truth))),
+        Err(_) => match op.expect(name, &ARGUMENTS, "param", faults.slip_severity, faults)? {
+            (Part::Input, index) => Some(Argument::Input(index)),
+            (_, index) => Some(Argument::Attr(index)),
+        },
+    };
+    // Every name is checked before a faulty list is dropped.
+    let params: Vec<_> = node
+        .names_of("param")
+        .into_iter()
+        .take(MAX_ARGUMENTS)
+        .map(param)
+        .collect();
+    Some(InferMeta {
+        func,
+        params: params.into_iter().collect::<Option<_>>()?,
+    })
+}

@@ -1,0 +1,90 @@
+//! Reads and checks op definitions: a folder in Paddle's layout, or a file of our own form.
+
+mod choices;
+mod conform;
+mod constant;
+mod default;
+mod definition;
+mod diagnostic;
+mod faults;
+mod files;
+mod gradient;
+mod json_schema;
+mod kernel;
+mod keys;
+mod limits;
+mod link;
+mod node;
+mod saved_form;
+mod set;
+mod signature;
+mod source;
+mod version;
+mod yaml;
+
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use json_schema::json_schema;
+
+use crate::Schema;
+use faults::Faults;
+use set::Set;
+use std::path::{Path, PathBuf};
+
+/// The outcome of reading an op set.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The ops, by definition name. There are none if there is an error.
+    pub schemas: Vec<Schema>,
+    /// Every fault, in the order of their places.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that were read, each with its text.
+    pub files: Vec<(PathBuf, String)>,
+}
+
+impl Report {
+    /// The faults that keep the set from loading.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics
+            .iter()
+            .filter(|fault| fault.severity == Severity::Error)
+    }
+}
+
+/// Reads the op set at `path` and collects all its faults.
+pub fn read(path: impl AsRef<Path>) -> Report {
+    let path = path.as_ref();
+    let is_folder = path.is_dir();
+    let faults = &mut Faults::new(if is_folder {
+        Severity::Warning
+    } else {
+        Severity::Error
+    });
+    let entries = if is_folder {
+        files::read_folder(path, faults)
+    } else {
+        files::read_file(path, faults)
+    };
+
+    let mut set = Set::declare(&entries, faults);
+    link::connect(&mut set, faults);
+    saved_form::apply(&mut set, &entries.compat, faults);
+    for definition in &mut set.definitions {
+        definition.resolve_defaults(faults);
+        kernel::resolve(definition, faults);
+    }
+    set.choose(faults);
+    choices::check_enums(&set, faults);
+    version::apply(&mut set, &entries.versions, faults);
+    gradient::resolve(&mut set, faults);
+
+    let (diagnostics, files) = faults.finish();
+    let mut report = Report {
+        schemas: Vec::new(),
+        diagnostics,
+        files,
+    };
+    if report.errors().next().is_none() {
+        report.schemas = set.into_schemas();
+    }
+    report
+}
