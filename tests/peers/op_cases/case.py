@@ -40,19 +40,13 @@ class Case:
 Cases = Iterator[Case]
 
 
-def op(
-    name: str,
-    /,
-    fetch: str = "",
-    counts: dict[str, int] | None = None,
-    random: bool = False,
-    **arguments: Any,
-) -> Case:
-    """`fetch` names the slots to compare, and `counts` sizes the output lists.
+def op(name: str, fetch: str = "", /, **arguments: Any) -> Case:
+    """`fetch` names the output slots to compare, and the argument `counts` sizes output lists.
 
-    Of a `random` op only the shape, the mean and the spread can be compared.
+    With `random=True` only the shape, the mean and the spread can be compared.
     """
-    return Case(name, arguments, fetch.split(), counts or {}, random)
+    counts, random = arguments.pop("counts", {}), arguments.pop("random", False)
+    return Case(name, arguments, fetch.split(), counts, random)
 
 
 def shaped(values: Any, shape: tuple[int, ...], dtype: str) -> Tensor:
