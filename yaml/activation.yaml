@@ -75,6 +75,9 @@
   kernel:
     - {func: thresholded_relu, param: [x, threshold]}
     - {func: thresholded_relu_raw}
+  version:
+    - checkpoint: The value below the threshold can be chosen.
+      action: [{add_attr: value, default: 0.0}]
 
 - op: elu
   doc: "`x` where it is positive, else `alpha * (exp(x) - 1)`."

@@ -219,6 +219,9 @@
     - {func: max_pool2d_with_index, param: [x, kernel_size, strides, paddings, global_pooling,
       adaptive]}
     - {func: max_pool2d_with_index_raw}
+  version:
+    - checkpoint: The output size can be rounded up.
+      action: [{add_attr: ceil_mode, default: false}]
 
 - op: max_pool3d_with_index
   doc: The maximum of each window of a volume, and its flat position within the channel.
@@ -233,3 +236,6 @@
     - {func: max_pool3d_with_index, param: [x, kernel_size, strides, paddings, global_pooling,
       adaptive]}
     - {func: max_pool3d_with_index_raw}
+  version:
+    - checkpoint: The output size can be rounded up.
+      action: [{add_attr: ceil_mode, default: false}]

@@ -75,6 +75,9 @@
   outputs: {out: Out}
   manual_signature: true
   kernel: {func: assign_value, param: [shape, dtype, values], data_type: dtype}
+  version:
+    - checkpoint: One list holds the values of every dtype.
+      action: [{add_attr: values}]
 
 - op: empty
   doc: A tensor whose elements are unspecified.
@@ -166,6 +169,16 @@
   scalar:
     num_classes: {data_type: int, tensor_name: depth_tensor}
   kernel: {func: one_hot_raw, data_type: x}
+
+- op: sequence_mask
+  doc: Turns each length into that many ones, padded with zeros to `max_len` if that is given, else
+    to `maxlen`; a negative one stands for the longest.
+  args: (Tensor x, Tensor max_len, DataType out_dtype, int maxlen = -1)
+  output: Tensor(out)
+  optional: max_len
+  inputs: {x: X, max_len: MaxLenTensor}
+  outputs: {out: Y}
+  kernel: {func: sequence_mask, param: [x, max_len, maxlen, out_dtype], data_type: x}
 
 - op: meshgrid
   doc: Broadcasts each of several vectors along its own dimension of a grid.

@@ -111,6 +111,16 @@
   outputs: {out: Out}
   kernel: {func: index_sample, data_type: x}
 
+- op: index_add
+  doc: Adds `add_value` where `index_select` would read.
+  args: (Tensor x, Tensor index, Tensor add_value, int axis = 0)
+  output: Tensor(out)
+  inplace: (x -> out)
+  inputs: {x: X, index: Index, add_value: AddValue}
+  outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  kernel: {func: index_add, data_type: x}
+
 - op: take_along_axis
   doc: For each of `indices`, the element of `arr` at its place, but at that index along `axis`.
   args: (Tensor arr, Tensor indices, int axis)

@@ -77,6 +77,12 @@
   extra: {attrs: [bool use_mkldnn = false]}
   kernel: {func: addmm, data_type: x}
 
+- op: baddbmm
+  doc: "`beta * input + alpha * bmm(x, y)`."
+  args: (Tensor input, Tensor x, Tensor y, float beta = 1.0, float alpha = 1.0)
+  output: Tensor(out)
+  kernel: {func: baddbmm, data_type: x}
+
 - op: einsum
   doc: Sums of products over the dimensions that `equation` names, in Einstein notation.
   args: (Tensor[] x, str equation)

@@ -60,12 +60,12 @@
 
 - op: quantize_linear
   doc: Maps the range from `-scale` to `scale` onto integers of `bit_length` bits, per slice along
-    `quant_axis` unless that is negative.
+    `quant_axis` unless that is negative. `qmin` and `qmax`, if given, bound the integers.
   args: &quantize_args (Tensor x, Tensor scale, Tensor zero_point, Tensor in_accum, Tensor in_state,
-    int quant_axis = 0, int bit_length = 8, int round_type = 0, bool is_test = true,
-    bool only_observer = false)
+    int qmin, int qmax, int quant_axis = 0, int bit_length = 8, int round_type = 0,
+    bool is_test = true, bool only_observer = false)
   output: Tensor(out), Tensor(out_state), Tensor(out_accum), Tensor(out_scale)
-  optional: in_accum, in_state, out_state, out_accum, out_scale
+  optional: in_accum, in_state, qmin, qmax, out_state, out_accum, out_scale
   inputs: &quantize_inputs {x: X, scale: Scale, zero_point: ZeroPoint, in_accum: InAccum,
     in_state: InState}
   outputs: {out: Y, out_state: OutState, out_accum: OutAccum, out_scale: OutScale}
@@ -79,8 +79,12 @@
   doc: Undoes `quantize_linear`.
   args: *quantize_args
   output: Tensor(out), Tensor(out_state), Tensor(out_accum), Tensor(out_scale)
-  optional: in_accum, in_state, out_state, out_accum, out_scale
+  optional: in_accum, in_state, qmin, qmax, out_state, out_accum, out_scale
   inputs: *quantize_inputs
   outputs: {out: Y, out_state: OutState, out_accum: OutAccum, out_scale: OutScale}
   extra: *quantize_extra
-  kernel: {func: dequantize_linear, data_type: x}
+  kernel:
+    func: dequantize_linear
+    param: [x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, round_type, is_test,
+      only_observer]
+    data_type: x

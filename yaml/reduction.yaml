@@ -209,6 +209,9 @@
   kernel:
     - {func: cumprod, param: [x, dim]}
     - {func: cumprod_raw}
+  version:
+    - checkpoint: It can run backwards, or leave each element out.
+      action: [{add_attr: exclusive, default: false}, {add_attr: reverse, default: false}]
 
 - op: add_n (sum)
   doc: The sum of several tensors of one shape.

@@ -11,6 +11,9 @@
     axis: {data_type: int64_t, support_tensor: true}
   infer_meta: {func: ArgMinMaxInferMeta, param: [x, axis, keepdims, flatten, dtype]}
   kernel: {func: argmax, data_type: x}
+  version:
+    - checkpoint: The input can be flattened first.
+      action: [{add_attr: flatten, default: false}, {modify_attr: dtype}]
 
 - op: argmin (arg_min)
   doc: The index of the first smallest element along `axis` or, with `flatten`, of all.
@@ -23,14 +26,21 @@
     axis: {data_type: int64_t, support_tensor: true}
   infer_meta: {func: ArgMinMaxInferMeta, param: [x, axis, keepdims, flatten, dtype]}
   kernel: {func: argmin, data_type: x}
+  version:
+    - checkpoint: The input can be flattened first.
+      action: [{add_attr: flatten, default: false}, {modify_attr: dtype}]
 
 - op: argsort
-  doc: Sorts along `axis`, and gives the position that each element came from.
+  doc: Sorts along `axis`, keeping equal elements in order, and gives where each came from.
   args: (Tensor x, int axis = -1, bool descending = false)
   output: Tensor(out), Tensor(indices)
   inputs: {x: X}
   outputs: {out: Out, indices: Indices}
+  extra: {attrs: [bool stable = false]}
   kernel: {func: argsort}
+  version:
+    - checkpoint: Equal elements can be asked to keep their order.
+      action: [{add_attr: stable, default: false}]
 
 - op: topk (top_k_v2)
   doc: The `k` largest or smallest elements along `axis`, and their positions.
@@ -75,6 +85,16 @@
     - {func: unique, param: [x, return_index, return_inverse, return_counts, axis, dtype],
       data_type: x}
     - {func: unique_raw}
+  version:
+    - checkpoint: It can sort, count and work along an axis.
+      action:
+        - {add_output: Indices}
+        - {add_output: Counts}
+        - {add_attr: return_index}
+        - {add_attr: return_inverse}
+        - {add_attr: return_counts}
+        - {add_attr: axis}
+        - {add_attr: is_sorted}
 
 - op: searchsorted
   doc: The positions at which `values` would be inserted to keep the sequence sorted.

@@ -224,17 +224,18 @@
 
 - op: roll
   doc: Shifts the elements along each of `axis`, wrapping round; with no `axis`, as if `x` were
-    flat.
-  args: (Tensor x, IntArray shifts = {}, int64_t[] axis = {})
+    flat. The oldest programs store the axes in `dims`.
+  args: (Tensor x, IntArray shifts = {}, int64_t[] axis = {}, int64_t[] dims = {})
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
   int_array:
     shifts: {data_type: int64_t, tensor_name: ShiftsTensor}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  kernel: {func: roll, data_type: x}
+  manual_signature: true
+  kernel: {func: roll, param: [x, shifts, axis], data_type: x}
   version:
     - checkpoint: "`dims` is called `axis`."
-      action: [{add_attr: axis}, {delete_attr: dims}]
+      action: [{add_attr: axis}]
     - checkpoint: The shifts can be a tensor.
       action: [{add_input: ShiftsTensor}]

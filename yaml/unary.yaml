@@ -66,6 +66,9 @@
   kernel:
     - {func: round, param: [x]}
     - {func: round_raw}
+  version:
+    - checkpoint: It can keep decimal places.
+      action: [{add_attr: decimals, default: 0}]
 
 - op: reciprocal
   doc: "`1 / x`."
@@ -191,6 +194,16 @@
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: log1p}
+
+- op: logit
+  doc: "`log(x / (1 - x))`, with `x` first held between `eps` and `1 - eps`."
+  args: (Tensor x, double eps = 1e-6)
+  output: Tensor(out)
+  inplace: (x -> out)
+  inputs: {x: X}
+  outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  kernel: {func: logit}
 
 - op: sin
   doc: The sine.
