@@ -51,6 +51,7 @@
     element."
   args: (Tensor x, Tensor alpha, str data_format = "NCHW", str mode = "all")
   output: Tensor(out)
+  inplace: (x -> out)
   choices:
     data_format:
       name: DataFormat

@@ -120,7 +120,7 @@
   kernel: {func: linspace, data_type: dtype}
   version:
     - checkpoint: The dtype can be chosen.
-      action: [{add_attr: dtype, default: 5}]
+      action: [{add_attr: dtype, default: "DataType::FLOAT32"}]
 
 - op: gaussian (gaussian_random)
   doc: Random numbers from a normal distribution.

@@ -30,7 +30,7 @@
   kernel: {func: legacy_matmul}
   version:
     - checkpoint: oneDNN can fuse a reshape of `y`.
-      action: [{add_attr: fused_reshape_Y}]
+      action: [{fix_bug: fused_reshape}]
 
 - op: matmul_with_flatten (mul)
   doc: The product of two tensors, each flattened to a matrix whose rows span its first dimensions.

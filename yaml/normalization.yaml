@@ -10,6 +10,7 @@
     Tensor(saved_variance), Tensor(reserve_space)
   optional: scale, bias, momentum_tensor, reserve_space
   intermediate: saved_mean, saved_variance
+  inplace: (x -> out)
   choices:
     data_format: &data_format
       name: DataFormat
@@ -37,6 +38,7 @@
   output: Tensor(out), Tensor(mean), Tensor(variance)
   optional: scale, bias
   intermediate: mean, variance
+  inplace: (x -> out)
   inputs: {x: X, scale: Scale, bias: Bias}
   outputs: {out: Y, mean: Mean, variance: Variance}
   extra:
@@ -51,6 +53,7 @@
   output: Tensor(out), Tensor(mean), Tensor(variance)
   optional: scale, bias
   intermediate: mean, variance
+  inplace: (x -> out)
   choices:
     data_format: *data_format
   inputs: {x: X, scale: Scale, bias: Bias}
@@ -64,13 +67,14 @@
   output: Tensor(out), Tensor(saved_mean), Tensor(saved_variance)
   optional: scale, bias
   intermediate: saved_mean, saved_variance
+  inplace: (x -> out)
   inputs: {x: X, scale: Scale, bias: Bias}
   outputs: {out: Y, saved_mean: SavedMean, saved_variance: SavedVariance}
   extra: {outputs: [saved_mean, saved_variance]}
   kernel: {func: instance_norm, data_type: x}
   version:
     - checkpoint: The scale and the bias are optional.
-      action: [{modify_attr: Bias}, {modify_attr: Scale}]
+      action: [{fix_bug: optional_inputs}]
 
 - op: data_norm
   doc: Normalizes each column by the running count, sum and sum of squares.
