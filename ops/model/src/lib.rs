@@ -8,7 +8,7 @@ mod read;
 mod tensor;
 
 pub use graph::{
-    ArrayOp, Attributes, Block, BlockId, Graph, Name, Op, OpRef, Origin, Role, Slot, VarId,
+    ArrayOp, Attributes, Block, BlockId, Format, Graph, Name, Op, OpRef, Origin, Role, Slot, VarId,
     Variable,
 };
 pub use read::LoadError;

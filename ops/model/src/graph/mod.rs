@@ -52,6 +52,15 @@ pub struct Block {
     pub results: Vec<VarId>,
 }
 
+/// The kind of file that a graph was read from. Paddle 2 and 3 differ on a few ops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A `.pdmodel` or `__model__`, of Paddle 1 or 2.
+    Pdmodel,
+    /// An `inference.json`, of Paddle 3.
+    Json,
+}
+
 /// A program in static single assignment form.
 ///
 /// A variable gets its value once, in one of three ways: it is a weight or constant
@@ -64,6 +73,7 @@ pub struct Graph {
     blocks: Vec<Block>,
     variables: Vec<Variable>,
     names: foldhash::HashMap<Name, VarId>,
+    pub(crate) format: Option<Format>,
 }
 
 impl Default for Graph {
@@ -79,7 +89,13 @@ impl Graph {
             blocks: vec![Block::default()],
             variables: Vec::new(),
             names: Default::default(),
+            format: None,
         }
+    }
+
+    /// The kind of file that it was read from, if any.
+    pub fn format(&self) -> Option<Format> {
+        self.format
     }
 
     /// The model's inputs, in feed order.

@@ -3,7 +3,7 @@
 use super::{Attributes, BlockId, Graph, Name, Role, VarId};
 use op_registry::{Filled, OpDesc, TensorType, Value};
 use smallvec::{SmallVec, smallvec};
-use std::{fmt, ops::Deref};
+use std::{fmt, ops::Deref, sync::Arc};
 
 /// An input or output of an op.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub struct Op {
     /// Its position in its block of the file, if it was read from one.
     pub saved_index: Option<u32>,
     /// The op that it was made from, if it was built.
-    pub origin: Option<Box<Origin>>,
+    pub origin: Option<Arc<Origin>>,
 }
 
 impl Op {

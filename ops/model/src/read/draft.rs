@@ -1,7 +1,7 @@
 //! A graph as a reader leaves it, in which a variable may still be written many times.
 
 use super::{prune, ssa};
-use crate::{BlockId, Graph, HostTensor, OpRef, Role, VarId, Variable, limits};
+use crate::{BlockId, Format, Graph, HostTensor, OpRef, Role, VarId, Variable, limits};
 use op_registry::{AttrType, DataType, Value};
 
 /// Where a variable of the file keeps its value.
@@ -28,6 +28,11 @@ impl Draft {
         let place = self.graph.add_variable(variable);
         self.storage.push(Storage { owner, place });
         Ok(place)
+    }
+
+    /// Makes writing `result` overwrite `operand`.
+    pub(super) fn share(&mut self, result: VarId, operand: VarId) {
+        self.storage[result.index()].place = self.storage[operand.index()].place;
     }
 
     pub(super) fn add_block(&mut self) -> Result<BlockId, String> {
@@ -73,8 +78,9 @@ impl Draft {
         })
     }
 
-    pub(super) fn finish(self) -> Result<Graph, String> {
+    pub(super) fn finish(self, format: Format) -> Result<Graph, String> {
         let mut graph = ssa::convert(self.graph, &self.storage)?;
+        graph.format = Some(format);
         set_boundary(&mut graph)?;
         prune::unused_results(&mut graph);
         Ok(graph)

@@ -4,6 +4,7 @@ mod draft;
 pub(crate) mod foreign;
 mod locate;
 mod pdmodel;
+mod pir;
 mod prune;
 mod ssa;
 pub(crate) mod weights;
@@ -141,7 +142,7 @@ fn parse(file: Bytes) -> Result<Graph, String> {
     let text = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file);
     match *file {
         [] => Err("the file is empty".into()),
-        _ if is_json(text) => Err("`inference.json` is not supported yet".into()),
+        _ if is_json(text) => pir::read(text, &|_| None),
         // Protobuf writes fields in order, and a program's first is a block.
         [0x0a, ..] => pdmodel::read(&file),
         [0, 0, 0, 0, ..] => Err("it is not a Paddle program; it may be the weights of one".into()),

@@ -9,7 +9,7 @@ pub(super) use variable::tensor_desc;
 
 use super::draft::Draft;
 use super::wire::{Field, Message};
-use crate::{Attributes, BlockId, Graph, Name, Op, Slot, VarId, limits};
+use crate::{Attributes, BlockId, Format, Graph, Name, Op, Slot, VarId, limits};
 use bytes::Bytes;
 use foldhash::HashMap;
 use op_registry::Value;
@@ -47,7 +47,7 @@ pub(super) fn read(file: &Bytes) -> Result<Graph, String> {
     }
     let ids: Vec<_> = reader.blocks.iter().map(|block| block.id).collect();
     roles::assign(&mut reader.draft, &ids)?;
-    reader.draft.finish()
+    reader.draft.finish(Format::Pdmodel)
 }
 
 struct Reader<'a> {
