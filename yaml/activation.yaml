@@ -39,6 +39,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   attrs: {negative_slope: alpha}
+  stored_as: {negative_slope: float}
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: leaky_relu}
@@ -293,6 +294,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  stored_as: {beta: float, threshold: float}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: softplus}

@@ -18,6 +18,7 @@
   inputs: &interp_inputs {x: X, out_size: OutSize, size_tensor: SizeTensor, scale_tensor: Scale}
   outputs: {out: Out}
   attrs: {data_format: data_layout}
+  stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
   kernel: {func: nearest_interp, data_type: x}
 
@@ -32,6 +33,7 @@
   inputs: *interp_inputs
   outputs: {out: Out}
   attrs: {data_format: data_layout}
+  stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
   kernel: {func: linear_interp, data_type: x}
 
@@ -46,6 +48,7 @@
   inputs: *interp_inputs
   outputs: {out: Out}
   attrs: {data_format: data_layout}
+  stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
   kernel: {func: bilinear_interp, data_type: x}
 
@@ -60,6 +63,7 @@
   inputs: *interp_inputs
   outputs: {out: Out}
   attrs: {data_format: data_layout}
+  stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
   kernel: {func: trilinear_interp, data_type: x}
 
@@ -74,6 +78,7 @@
   inputs: *interp_inputs
   outputs: {out: Out}
   attrs: {data_format: data_layout}
+  stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
   kernel: {func: bicubic_interp, data_type: x}
 

@@ -85,6 +85,7 @@
       values: [NCHW, NHWC, NCDHW, NDHWC, NCL, NLC, NCW, NWC, NC, AnyLayout]
   inputs: {x: X}
   outputs: {out: Out}
+  stored_as: {pad_value: float}
   int_array:
     paddings: {data_type: int, tensor_name: Paddings}
   extra: {attrs: [bool use_mkldnn = false]}
@@ -101,6 +102,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   attrs: {pad_value: value}
+  stored_as: {pad_value: float}
   int_array:
     paddings: {data_type: int, tensor_name: Paddings}
   extra: {attrs: [bool use_mkldnn = false]}

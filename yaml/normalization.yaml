@@ -59,6 +59,7 @@
   inputs: {x: X, scale: Scale, bias: Bias}
   outputs: {out: Y, mean: Mean, variance: Variance}
   attrs: {data_format: data_layout}
+  stored_as: {epsilon: float}
   kernel: {func: group_norm}
 
 - op: instance_norm

@@ -202,6 +202,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  stored_as: {eps: float}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: logit}
 
