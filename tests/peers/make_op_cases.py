@@ -123,14 +123,14 @@ def export_json(case: Case, prefix: str, executor: Any) -> tuple[Program, list[A
     return program, results
 
 
-def main() -> None:
+def main(cases: dict[str, Case]) -> None:
     out, prefixes = Path(sys.argv[1]), tuple(sys.argv[2:]) or ("",)
     warnings.simplefilter("ignore")
     paddle.enable_static()
     executor = paddle.static.Executor(paddle.CPUPlace())
     export = export_json if PADDLE3 else export_pdmodel
     refused = []
-    for name, case in all_cases().items():
+    for name, case in cases.items():
         if not name.startswith(prefixes):
             continue
         folder = out / name
@@ -154,4 +154,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(all_cases())

@@ -64,7 +64,7 @@
   doc: Interpolates `x` to the sizes given, or by the scales.
   args: (Tensor x, Tensor roi, Tensor scales, Tensor sizes, str coordinate_transformation_mode = "half_pixel", str mode = "nearest", str nearest_mode = "round_prefer_floor")
   output: Tensor(out)
-  optional: sizes
+  optional: roi, scales, sizes
   choices:
     coordinate_transformation_mode: {name: Coordinates, values: [half_pixel, pytorch_half_pixel, align_corners, asymmetric]}
     mode: {name: Interpolation, values: [nearest, linear, cubic]}

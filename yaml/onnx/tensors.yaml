@@ -112,9 +112,15 @@
   output: Tensor(out)
 
 - op: scatter_elements (ScatterElements)
-  doc: A copy of `x` with elements along `axis` replaced.
-  args: (Tensor x, Tensor indices, Tensor updates, int64_t axis = 0)
+  doc: A copy of `x` with elements along `axis` replaced or added to.
+  args: (Tensor x, Tensor indices, Tensor updates, int64_t axis = 0, str reduction = "none")
   output: Tensor(out)
+  choices:
+    reduction: {name: Reduction, values: [none, add, mul]}
+  version:
+    - opset: 16
+      checkpoint: "`reduction` is new."
+      action: [{add_attr: reduction}]
 
 - op: scatter_nd (ScatterND)
   doc: A copy of `x` with slices replaced or added to.

@@ -147,11 +147,27 @@ impl Graph {
     /// Adds a variable. If its name is taken, it gets a suffix that is the same on every run.
     pub fn add_variable(&mut self, mut variable: Variable) -> VarId {
         let id = VarId(self.variables.len() as u32);
-        while *self.names.entry(variable.name.clone()).or_insert(id) != id {
-            variable.name = format_smolstr!("{}.{}", variable.name, id.0);
-        }
+        variable.name = self.claim(variable.name, id);
         self.variables.push(variable);
         id
+    }
+
+    /// Gives a variable another name, with a suffix if it is taken.
+    pub fn rename(&mut self, id: VarId, name: Name) {
+        self.names.remove(&self.variables[id.index()].name);
+        self[id].name = self.claim(name, id);
+    }
+
+    fn claim(&mut self, mut name: Name, id: VarId) -> Name {
+        while *self.names.entry(name.clone()).or_insert(id) != id {
+            name = format_smolstr!("{name}.{}", id.0);
+        }
+        name
+    }
+
+    /// The block at this position, as a [`Value::Block`](op_registry::Value::Block) names it.
+    pub fn block_id(&self, index: usize) -> Option<BlockId> {
+        (index < self.blocks.len()).then_some(BlockId(index as u32))
     }
 
     /// Makes room for this many more variables.
