@@ -1,9 +1,70 @@
 //! Declare a deep-learning op once in YAML; get its struct, argument map and checked kernels.
 
-mod desc;
+// The macros name this crate, and `infrt` uses them from inside it.
+extern crate self as op_registry;
 
+mod attr;
+pub mod builder;
+mod desc;
+mod error;
+#[allow(missing_docs, reason = "most of it is public only for the macros")]
+mod function;
+mod gradient;
+pub mod infrt;
+mod mapping;
+mod op;
+mod registry;
+mod table;
+mod tensor;
+mod types;
+mod upgrade;
+
+pub use attr::{
+    AttrValue, Block, Choice, Dimension, FromAttr, IntArray, Origin, Reading, Shape, Sourced,
+    TensorSource, View,
+};
 pub use desc::{Filled, OpDesc, SavedOp, Variable};
+pub use error::{Error, ErrorKind, Result};
+pub use function::{KernelKey, Operand, Position, Prepared};
+pub use gradient::NO_GRADIENT;
+pub use mapping::{Mapping, Signature};
+pub use op::Op;
+pub use op_macros::{DialectType, Op, arg_map, infer_meta, kernel, lowering, ops};
 pub use op_spec as spec;
 pub use op_spec::{
-    AttrType, DataType, Layout, Place, Scalar, Target, TensorKind, TensorType, Value,
+    AttrType, DataType, Layout, Place, Scalar, Schema, Target, TensorKind, TensorType, Value,
 };
+pub use registry::{
+    Backend, BackendInfo, DEFAULT_DIALECT, Dialect, DialectRules, KernelInfo, LoweringTarget,
+    Registry,
+};
+pub use table::OpType;
+pub use tensor::{AnyTensor, Element, InPlace, OrTensor, Tensor, TensorMeta};
+pub use types::{DialectType, TypeParam, TypeParser, UnknownType};
+
+/// What generated code uses. It changes with the macros.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::attr::choice_from;
+    pub use crate::function::{
+        Call, Host, Instance, Named, Param, ParamType, Probe, Registered, Request, Run,
+        Unsupported, Verdict, check, check_field, check_saved_names,
+    };
+    pub use crate::mapping::{ArgMap, WrittenSignature};
+    pub use crate::registry::DialectInfo;
+    pub use crate::table::{Definition, OpTable};
+    pub use crate::types::TypeInfo;
+    pub use inventory;
+
+    /// The names in the structs of `#[ops]`. They are short, since rustc reads each thousands of
+    /// times, and none can be the name of an op's struct.
+    #[allow(non_camel_case_types)]
+    pub mod short {
+        pub use super::Definition as definition;
+        pub use crate::{
+            Block as block, DataType as dtype, IntArray as ints, OpDesc as desc, OpType as op,
+            Place as place, Result as result, Scalar as scalar, Sourced as sourced, View as view,
+        };
+        pub use std::{borrow::Cow as cow, option::Option as option, string::String as string};
+    }
+}

@@ -4,13 +4,18 @@
 //! Most programs use these types through `op-registry`, which re-exports them.
 
 mod coerce;
+#[doc(hidden)]
+pub mod contract;
 mod key;
 pub mod naming;
 #[cfg(feature = "reader")]
 pub mod reader;
+pub mod reference;
 mod scalar;
 mod schema;
 mod value;
+#[doc(hidden)]
+pub mod wire;
 
 pub use coerce::Mismatch;
 pub use key::{DataType, Layout, Place, Target, TensorKind, TensorType, UnknownWord};

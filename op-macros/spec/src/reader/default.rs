@@ -101,6 +101,9 @@ pub(super) fn fit(constant: &Constant, ty: AttrType) -> Result<Value<'static>, O
         (Constant::DataType(dtype), AttrType::DataType) => {
             Value::Int(dtype.map_or(-1, |dtype| dtype.number()))
         }
+        (Constant::Int(number), AttrType::DataType) => {
+            Value::Int((*number).try_into().map_err(|_| ty)?)
+        }
         (Constant::Place(place), AttrType::Place) => Value::Int(place.0),
         (Constant::List(items), AttrType::Place) if items.is_empty() => Value::Int(0),
         (Constant::List(items), _) => return list(items, ty),

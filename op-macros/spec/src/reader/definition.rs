@@ -5,6 +5,7 @@ use super::node::{Node, Text};
 use super::signature::{self, Arg, ArgType, Signature, position};
 use super::{Severity, choices, default, faults::Faults};
 use crate::{Attr, AttrType, Schema, Slot};
+use std::collections::HashMap;
 
 pub(super) struct Definition<'a> {
     pub entry: &'a Node,
@@ -24,6 +25,8 @@ pub(super) struct Definition<'a> {
     pub backward: Option<usize>,
     /// The gradient outputs that keep a placeholder for a variable that needs no gradient.
     pub full_gradients: Vec<&'a str>,
+    /// The saved names that a backward op takes from its forward op, by definition name.
+    pub inherited_names: HashMap<String, String>,
     /// Whether this is the definition of its op that counts.
     pub chosen: bool,
     pub schema: Schema,
@@ -126,9 +129,11 @@ impl<'a> Definition<'a> {
             forward: None,
             backward: None,
             full_gradients: Vec::new(),
+            inherited_names: HashMap::new(),
             chosen: false,
             schema,
         };
+        definition.number_bare_outputs(faults);
         definition.mark_slots(faults);
         definition.pair_memory(faults);
         choices::declare(&mut definition, faults);
@@ -136,20 +141,35 @@ impl<'a> Definition<'a> {
         Some(definition)
     }
 
+    /// What a fault counts as that would stop Paddle's own build. Only the definitions that saved
+    /// programs use go through all of that build, so the others may have it.
+    pub(super) fn grave(&self) -> Severity {
+        if self.tier == Tier::Saved {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
+    }
+
     /// Finds an argument by its definition name, or else its saved name.
     pub(super) fn find(&self, name: &str, parts: &[Part]) -> Option<(Part, usize)> {
+        let saved = self.inherited_names.get(name).map_or(name, String::as_str);
         let by_saved = |part| match part {
             Part::Input => self
                 .schema
                 .inputs
                 .iter()
-                .position(|slot| slot.saved == name),
-            Part::Attr => self.schema.attrs.iter().position(|attr| attr.saved == name),
+                .position(|slot| slot.saved == saved),
+            Part::Attr => self
+                .schema
+                .attrs
+                .iter()
+                .position(|attr| attr.saved == saved),
             Part::Output => self
                 .schema
                 .outputs
                 .iter()
-                .position(|slot| slot.saved == name),
+                .position(|slot| slot.saved == saved),
         };
         let by_name = parts
             .iter()
@@ -206,6 +226,24 @@ impl<'a> Definition<'a> {
         };
     }
 
+    /// Every bare `Tensor` is named `out`, so those after the first get a number.
+    fn number_bare_outputs(&mut self, faults: &mut Faults) {
+        let first = position(&self.signature.outputs, "out").unwrap_or(0);
+        let severity = self.grave();
+        for (index, arg) in self.signature.outputs.iter().enumerate().skip(first + 1) {
+            if arg.name.is_empty() && self.signature.outputs[first].name() == "out" {
+                let message = format!(
+                    "this output of `{}` needs a name, since another is already `out`",
+                    self.name
+                );
+                faults.report(severity, arg.place(), message);
+                let slot = &mut self.schema.outputs[index];
+                slot.name = format!("out_{index}");
+                slot.saved = slot.name.clone();
+            }
+        }
+    }
+
     fn mark_slots(&mut self, faults: &mut Faults) {
         let entry = self.entry;
         for name in entry.names_of("optional") {
@@ -259,7 +297,13 @@ impl<'a> Definition<'a> {
             return;
         };
         for name in arguments {
-            self.expect(name, &ALL_PARTS, "composite", faults.slip_severity, faults);
+            self.expect(
+                name.word().0,
+                &ALL_PARTS,
+                "composite",
+                faults.slip_severity,
+                faults,
+            );
         }
     }
 
@@ -281,8 +325,8 @@ impl<'a> Definition<'a> {
                     );
                     continue;
                 };
-                let from = self.expect(input, &[Part::Input], key, faults.slip_severity, faults);
-                let to = self.expect(output, &[Part::Output], key, faults.slip_severity, faults);
+                let from = self.expect(input, &[Part::Input], key, self.grave(), faults);
+                let to = self.expect(output, &[Part::Output], key, self.grave(), faults);
                 let (Some((_, from)), Some((_, to))) = (from, to) else {
                     continue;
                 };

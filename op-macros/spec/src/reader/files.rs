@@ -19,6 +19,8 @@ pub(super) enum Tier {
     Excluded,
     /// For eager execution only.
     Eager,
+    /// What Paddle plans the op to become.
+    Planned,
 }
 
 /// A file of ops with its file of backward ops.
@@ -43,7 +45,7 @@ const fn family(
     }
 }
 
-pub(super) static FAMILIES: [Family; 9] = [
+pub(super) static FAMILIES: [Family; 10] = [
     family("ops.yaml", "backward.yaml", Tier::Saved, ""),
     family("fused_ops.yaml", "fused_backward.yaml", Tier::Saved, ""),
     family("static_ops.yaml", "static_backward.yaml", Tier::Saved, ""),
@@ -78,6 +80,12 @@ pub(super) static FAMILIES: [Family; 9] = [
         "",
     ),
     family("legacy_ops.yaml", "legacy_backward.yaml", Tier::Eager, ""),
+    family(
+        "inconsistent/update_ops.yaml",
+        "inconsistent/update_backward.yaml",
+        Tier::Planned,
+        "",
+    ),
 ];
 
 /// The entries of an op set, each of which has been held against the key tables.
@@ -88,6 +96,9 @@ pub(super) struct Entries {
     pub versions: Vec<Node>,
     /// The ops of the first family that saved programs do not use.
     pub excluded: Vec<Node>,
+    pub onednn_attrs: Vec<Node>,
+    /// The files of the layout that the folder lacks.
+    pub absent: Vec<PathBuf>,
     /// Whether a file could not be read, so that a name may be missing for that reason alone.
     pub incomplete: bool,
 }
@@ -100,14 +111,11 @@ pub(super) fn read_folder(folder: &Path, faults: &mut Faults) -> Entries {
     };
     let mut any = false;
     for family in &FAMILIES {
-        for path in family
-            .files
-            .map(|name| folder.join(name))
-            .iter()
-            .filter(|path| path.exists())
-        {
-            any = true;
-            loader.definitions(path, None, family, &mut Vec::new());
+        for path in family.files.map(|name| folder.join(name)) {
+            if loader.finds(&path) {
+                any = true;
+                loader.definitions(&path, None, family, &mut Vec::new());
+            }
         }
     }
     if !any {
@@ -119,7 +127,7 @@ pub(super) fn read_folder(folder: &Path, faults: &mut Faults) -> Entries {
     }
     let mut optional = |name: &str, record| {
         let path = folder.join(name);
-        let nodes = if path.exists() {
+        let nodes = if loader.finds(&path) {
             loader.items(&path, None)
         } else {
             Vec::new()
@@ -135,10 +143,12 @@ pub(super) fn read_folder(folder: &Path, faults: &mut Faults) -> Entries {
     let versions = optional("op_version.yaml", Some(&keys::VERSIONS));
     let mut excluded = optional("legacy/ops_exclude.yaml", None);
     excluded.extend(optional("legacy/backward_exclude.yaml", None));
+    let onednn_attrs = optional("inconsistent/onednn_ops_extra.yaml", None);
     Entries {
         compat,
         versions,
         excluded,
+        onednn_attrs,
         ..loader.entries
     }
 }
@@ -160,6 +170,14 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    fn finds(&mut self, path: &Path) -> bool {
+        let exists = path.exists();
+        self.entries
+            .absent
+            .extend((!exists).then(|| path.to_owned()));
+        exists
+    }
+
     /// Reads a file of definitions. `chain` holds the files whose includes led to it.
     fn definitions(
         &mut self,
@@ -256,7 +274,7 @@ impl Loader<'_> {
     }
 }
 
-fn read_text(path: &Path) -> io::Result<String> {
+pub(super) fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?
         .take(MAX_FILE_SIZE + 1)

@@ -159,6 +159,7 @@ impl Pair<'_, '_> {
             false => &[
                 (inputs, of, input_grad),
                 (inputs, name, GradientSource::Input),
+                (outputs, of, GradientSource::OutputGrad),
             ],
         };
         for &((args, slots), wanted, source) in candidates {
@@ -166,6 +167,10 @@ impl Pair<'_, '_> {
                 self.check_type(arg, &args[index], faults);
                 return Some((slots.get(index)?.saved.clone(), source));
             }
+        }
+        // Paddle's C++ makes the gradients of the other definitions, with outputs of its own.
+        if !is_input && self.backward.tier != Tier::Saved {
+            return None;
         }
         let forward = self.forward.name;
         let (message, gradients_of) = match is_input {
@@ -192,8 +197,13 @@ impl Pair<'_, '_> {
                 .filter(|_| is_input)
                 .map(|arg| arg.name().into()),
         );
+        let severity = if is_input {
+            self.backward.grave()
+        } else {
+            faults.slip_severity
+        };
         faults
-            .slip(arg.place(), message)
+            .report(severity, arg.place(), message)
             .suggest(name, known.iter().map(String::as_str));
         None
     }

@@ -138,18 +138,21 @@ fn read_kinds(op: &Definition, kernel: &mut Kernel, name: Text, kinds: Text, fau
     let sides = [
         (
             inputs,
-            kernel.inputs.len(),
+            &kernel.inputs,
+            &op.schema.inputs,
             &mut kernel.input_kinds,
             "input",
         ),
         (
             outputs,
-            kernel.outputs.len(),
+            &kernel.outputs,
+            &op.schema.outputs,
             &mut kernel.output_kinds,
             "output",
         ),
     ];
-    for (text, count, list, noun) in sides {
+    for (text, indices, slots, list, noun) in sides {
+        let count = indices.len();
         for word in text
             .pieces(b',')
             .into_iter()
@@ -163,12 +166,25 @@ fn read_kinds(op: &Definition, kernel: &mut Kernel, name: Text, kinds: Text, fau
                 TensorKind::Dense
             }));
         }
-        if list.len() != count && !op.signature.partial && kernel.unknown_params.is_empty() {
+        // Optional tensors at the end may go without a kind.
+        let covered = list.len() <= count
+            && indices[list.len()..]
+                .iter()
+                .all(|&index| slots[index].optional);
+        if !covered && !op.signature.partial && kernel.unknown_params.is_empty() {
             let message = format!(
                 "the kernel `{name}` has {count} {noun}s, but kinds for {}",
                 list.len()
             );
-            faults.slip(text, message);
+            faults.report(
+                if noun == "input" {
+                    op.grave()
+                } else {
+                    faults.slip_severity
+                },
+                text,
+                message,
+            );
         }
         list.truncate(count);
     }
@@ -227,6 +243,10 @@ fn key_sources(
         if let (AttrType::DataType, Ok(Constant::DataType(Some(dtype)))) = (wanted, evaluate(&name))
         {
             return Some(KeySource::Fixed(dtype));
+        }
+        // Paddle 3's own definitions may name a C++ function here.
+        if op.tier == Tier::NewStatic && name.ends_with("KernelKey") {
+            return None;
         }
         let (word, rest) = name.word();
         let complex = rest

@@ -180,7 +180,7 @@ static DEFINITION: [Key; 19] = [
     key("support_tensor", NAMES, "For Paddle's C++."),
 ];
 
-static SAVED_FORM: [Key; 10] = [
+static SAVED_FORM: [Key; 11] = [
     key("inputs", Map(&Text), "The saved names of inputs."),
     key("outputs", Map(&Text), "The saved names of outputs."),
     key("attrs", Map(&Text), "The saved names of attributes."),
@@ -193,6 +193,11 @@ static SAVED_FORM: [Key; 10] = [
         "int_array",
         Map(&Shape::Record(&INT_ARRAY)),
         "How each IntArray is saved.",
+    ),
+    key(
+        "stored_as",
+        Map(&Text),
+        "The narrower type in which programs store an attribute.",
     ),
     key(
         "extra",

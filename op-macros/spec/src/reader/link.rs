@@ -49,7 +49,11 @@ fn named_backward(set: &Set, index: usize, faults: &mut Faults) -> Option<usize>
         }
         None if !set.incomplete => {
             faults
-                .error(name, format!("the backward op `{name}` is not defined"))
+                .report(
+                    op.grave(),
+                    name,
+                    format!("the backward op `{name}` is not defined"),
+                )
                 .suggest(&name, set.names(true));
         }
         _ => {}
@@ -71,7 +75,7 @@ fn agrees(set: &Set, forward: usize, backward: usize, faults: &mut Faults) -> bo
             gradient.name, op.name
         );
         faults
-            .slip(named, message)
+            .report(gradient.grave(), named, message)
             .against(claim, format!("`{}` claims it here", op.name));
     }
     agrees
@@ -127,6 +131,11 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
     if restated.partial || forward.signature.partial {
         return;
     }
+    let severity = if forward.family == backward.family && forward.tier == backward.tier {
+        backward.grave()
+    } else {
+        faults.slip_severity
+    };
     for part in ALL_PARTS {
         let (said, real) = (part.of(restated), part.of(&forward.signature));
         let differing = said
@@ -142,7 +151,11 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
                 counts.0, counts.1
             );
             faults
-                .slip(said.get(real.len()).map_or(*named, Arg::place), message)
+                .report(
+                    severity,
+                    said.get(real.len()).map_or(*named, Arg::place),
+                    message,
+                )
                 .against(forward.name, "defined here");
         } else if let Some((said, real)) = differing {
             let message = format!(
@@ -151,7 +164,7 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
                 said.type_text,
                 real.type_text
             );
-            faults.slip(said.type_text, message).against(
+            faults.report(severity, said.type_text, message).against(
                 real.type_text,
                 format!("`{}` is declared here", real.name()),
             );

@@ -39,9 +39,19 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that were read, each with its text.
     pub files: Vec<(PathBuf, String)>,
+    /// The files of Paddle's layout that were looked for in vain.
+    absent: Vec<PathBuf>,
 }
 
 impl Report {
+    /// Whether the files still say what they said when they were read.
+    pub fn is_current(&self) -> bool {
+        self.absent.iter().all(|path| !path.exists())
+            && self
+                .files
+                .iter()
+                .all(|(path, text)| files::read_text(path).is_ok_and(|now| now == *text))
+    }
     /// The faults that keep the set from loading.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics
@@ -82,6 +92,7 @@ pub fn read(path: impl AsRef<Path>) -> Report {
         schemas: Vec::new(),
         diagnostics,
         files,
+        absent: entries.absent.clone(),
     };
     if report.errors().next().is_none() {
         report.schemas = set.into_schemas();

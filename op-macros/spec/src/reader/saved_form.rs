@@ -152,7 +152,16 @@ fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
                 best.find(&name, &ALL_PARTS).is_none()
                     && gradients().any(|op| op.find(&name, &ALL_PARTS).is_some())
             };
-            if !known && !in_gradient() {
+            // Paddle 3 finds the tensor that stands in for an attribute under `inputs`.
+            let stands_in = || {
+                part == Part::Input
+                    && best
+                        .schema
+                        .attrs
+                        .iter()
+                        .any(|attr| attr.name == *name && attr.ty.may_be_tensor())
+            };
+            if !known && !in_gradient() && !stands_in() && !is_onednn_attr(set, best, &name) {
                 best.report_unknown(name, &[part], key, slip, faults);
             }
         }
@@ -180,6 +189,9 @@ fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
                 Some(_) => {}
             }
         }
+    }
+    for (name, _) in entry.entries_of("stored_as") {
+        best.expect(name, &[Part::Attr], "stored_as", slip, faults);
     }
     let extra = entry.get("extra");
     for (node, key, part) in [
@@ -241,6 +253,16 @@ fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
     }
 }
 
+fn is_onednn_attr(set: &Set, op: &Definition, name: &str) -> bool {
+    let entries = set
+        .onednn_attrs
+        .iter()
+        .filter(|entry| entry.text_of("op").is_some_and(|named| *named == *op.name));
+    entries
+        .filter_map(|entry| entry.text_of("extra_args"))
+        .any(|args| args.split([' ', '=']).any(|word| word == name))
+}
+
 /// Applies entries to the first op of `chain`, and what concerns them to the others.
 fn describe<'a>(set: &mut Set<'a>, chain: &[usize], entries: &[&'a Node], faults: &mut Faults) {
     let mut renames: HashMap<String, String> = HashMap::new();
@@ -288,6 +310,7 @@ fn describe<'a>(set: &mut Set<'a>, chain: &[usize], entries: &[&'a Node], faults
                     .map(Text::as_str),
             );
             store_tensor_attrs(op, entry, faults);
+            store_plain_attrs(op, entry, faults);
             if let Some(extra) = entry.get("extra") {
                 add_extras(op, extra, order == 0, faults);
             }
@@ -316,6 +339,7 @@ fn inherit_names(op: &mut Definition, renames: &mut HashMap<String, String>) {
             .into_iter()
             .for_each(|saved| attr.saved.clone_from(saved));
     }
+    op.inherited_names.extend(renames.clone());
 }
 
 fn give_default_slots(op: &mut Definition) {
@@ -356,6 +380,29 @@ fn store_tensor_attrs(op: &mut Definition, entry: &Node, faults: &mut Faults) {
             if let Some(text) = node.text_of("data_type") {
                 store_as(attr, text, faults);
             }
+        }
+    }
+}
+
+/// Reads `stored_as`, for an attribute that is read in more precision than programs once stored.
+fn store_plain_attrs(op: &mut Definition, entry: &Node, faults: &mut Faults) {
+    use AttrType::{Double, Doubles, Float, Floats, Int, Ints, Long, Longs};
+    for (name, text) in entry
+        .entries_of("stored_as")
+        .filter_map(|(name, node)| Some((name, node.text()?)))
+    {
+        let Some(attr) = op.schema.attrs.iter_mut().find(|attr| attr.name == *name) else {
+            continue;
+        };
+        let narrower = [
+            (Double, Float),
+            (Doubles, Floats),
+            (Long, Int),
+            (Longs, Ints),
+        ];
+        match narrower.iter().find(|(wide, narrow)| *wide == attr.ty && narrow.name() == &*text) {
+            Some(&(_, narrow)) => attr.stored = narrow,
+            None => drop(faults.error(text, format!("the `{}` attribute `{name}` cannot be stored as `{text}`", attr.ty)).help("`stored_as` narrows `double` to `float` or `int64_t` to `int`, and their lists likewise")),
         }
     }
 }

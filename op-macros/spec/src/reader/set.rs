@@ -12,6 +12,8 @@ pub(super) struct Set<'a> {
     by_key: HashMap<String, Vec<usize>>,
     /// Whether a name may be missing only because something could not be read.
     pub incomplete: bool,
+    /// The attributes that only Paddle's oneDNN variant of each op has.
+    pub onednn_attrs: &'a [Node],
 }
 
 impl<'a> Set<'a> {
@@ -20,6 +22,7 @@ impl<'a> Set<'a> {
             definitions: Vec::new(),
             by_key: HashMap::new(),
             incomplete: entries.incomplete,
+            onednn_attrs: &entries.onednn_attrs,
         };
         for (family, entry) in &entries.definitions {
             set.add(entry, family, faults);
@@ -66,7 +69,14 @@ impl<'a> Set<'a> {
             if op.schema.saved.is_empty() {
                 op.schema.saved = op.key.clone();
             }
-            if *op.family == FAMILIES[0] && excluded.contains(&*op.name) {
+            // A higher-order gradient is not always listed with the op that it belongs to.
+            let forward = op.restated.as_ref().map(|(name, _)| *name);
+            if *op.family == FAMILIES[0]
+                && [op.name]
+                    .iter()
+                    .chain(&forward)
+                    .any(|name| excluded.contains(&**name))
+            {
                 op.tier = Tier::Excluded;
             }
         }

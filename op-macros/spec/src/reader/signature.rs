@@ -144,6 +144,7 @@ fn without_repeats<'a>(mut args: Vec<Arg<'a>>, what: &str, faults: &mut Faults) 
     let mut seen: HashMap<String, Arg> = HashMap::new();
     args.retain(|arg| match seen.insert(naming::plain(arg.name()), *arg) {
         None => true,
+        Some(_) if arg.name.is_empty() => true,
         Some(first) => {
             let message = match first.name() == arg.name() {
                 true => format!("the {what} `{}` is named twice", arg.name()),

@@ -1,0 +1,178 @@
+//! `#[kernel]`, `#[infer_meta]` and `#[lowering]`: an adapter, a check and a registration.
+//!
+//! The macro knows nothing of the op. It describes the function in a constant, and a `const fn` of
+//! `op-registry` holds that against the contract that the op's struct carries.
+
+pub(crate) mod parse;
+
+use crate::tokens::{self, Extent};
+use op_spec::{Layout, contract::Role, naming};
+use parse::{Function, Options, elide_lifetimes};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Error, Result, ReturnType, Type, spanned::Spanned};
+
+pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let options = Options::parse(role, options)?;
+    let function = Function::parse(item, &options)?;
+    let krate = tokens::krate();
+    let host_items = host_items(role, options.host.as_ref(), &krate);
+    let layout = layout(options.layout.as_ref(), &krate)?;
+    let instances = match options.dtypes.as_slice() {
+        [] => vec![instance(&function, None, &krate)],
+        dtypes => dtypes
+            .iter()
+            .map(|dtype| instance(&function, Some(dtype), &krate))
+            .collect(),
+    };
+    let ident = &function.signature.ident;
+    let name = options.name.as_ref().map_or_else(
+        || syn::ext::IdentExt::unraw(ident).to_string(),
+        |name| name.text.clone(),
+    );
+    let name_is_explicit = options.name.is_some();
+    let param_names = function.params.iter().map(|param| {
+        if param.name == "_" {
+            "_".into()
+        } else {
+            naming::identifier(&param.name.to_string())
+        }
+    });
+    let detail = format!("::{ident}");
+    let registrations = options.ops.iter().map(|op| {
+        let as_op = quote_spanned!(op.span()=> <#op as #krate::OpType>);
+        let check = tokens::verdict_at(quote!(__private::check(#as_op::CONTRACT, &__REQUEST)), extents(op, &options, &function));
+        quote! {
+            #check
+            __private::inventory::submit! {
+                __private::Registered::new(#as_op::definition, #as_op::CONTRACT, &__REQUEST, #layout, #krate::__place!(#detail))
+            }
+        }
+    });
+    Ok(quote! {
+        const _: () = {
+            #[allow(unused_imports)]
+            use #krate::__private::{self, Unsupported as _};
+            #host_items
+            const __REQUEST: __private::Request = __private::Request {
+                host: __HOST,
+                name: #name,
+                name_is_explicit: #name_is_explicit,
+                param_names: &[#(#param_names),*],
+                instances: &[#(#instances),*],
+            };
+            #(#registrations)*
+        };
+    })
+}
+
+/// Declares the host, its tensor `__V` and its context `__C`.
+fn host_items(role: Role, host: Option<&Type>, krate: &TokenStream) -> TokenStream {
+    let Some(host) = host else {
+        return quote! {
+            type __V = #krate::TensorMeta;
+            type __C = ();
+            const __HOST: __private::Host = __private::Host::Shapes;
+        };
+    };
+    let (bound, value) = match role {
+        Role::Kernel => (
+            quote!(Backend),
+            quote!(Backend(&<#host as #krate::Backend>::INFO)),
+        ),
+        _ => (
+            quote!(LoweringTarget),
+            quote!(Target(<#host as #krate::LoweringTarget>::NAME)),
+        ),
+    };
+    quote! {
+        type __V = <#host as #krate::#bound>::Tensor;
+        type __C = <#host as #krate::#bound>::Context;
+        const __HOST: __private::Host = __private::Host::#value;
+    }
+}
+
+fn layout(word: Option<&Ident>, krate: &TokenStream) -> Result<TokenStream> {
+    let Some(word) = word else {
+        return Ok(quote!(::core::option::Option::None));
+    };
+    let layout: Layout = word
+        .to_string()
+        .parse()
+        .map_err(|error| Error::new(word.span(), error))?;
+    let variant = Ident::new(&format!("{layout:?}"), word.span());
+    Ok(quote!(::core::option::Option::Some(#krate::Layout::#variant)))
+}
+
+/// The function for one dtype: its types, and an adapter from a `Call`.
+fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> TokenStream {
+    let Function {
+        signature,
+        generic,
+        context,
+        params,
+    } = function;
+    let ident = &signature.ident;
+    let alias = generic
+        .as_ref()
+        .map(|generic| quote!(#[allow(dead_code)] type #generic = #dtype;));
+    let turbofish = generic.as_ref().map(|_| quote!(::<#dtype>));
+    let dtype = match dtype {
+        Some(dtype) => quote!(::core::option::Option::Some(<#dtype as #krate::Element>::DTYPE)),
+        None => quote!(::core::option::Option::None),
+    };
+    let returned = match &signature.output {
+        ReturnType::Default => quote!(()),
+        ReturnType::Type(_, ty) => elide_lifetimes(ty.to_token_stream()),
+    };
+    let types: Vec<_> = params.iter().map(|param| &param.ty).collect();
+    let indices = 0..params.len();
+    // A context of the wrong type is then an error at the user's own parameter.
+    let pass_context = context.as_ref().map(|param| {
+        let name = Ident::new("_context", param.name.span().resolved_at(Span::call_site()));
+        quote!(#name,)
+    });
+    quote!({
+        #alias
+        fn __run(_call: &__private::Call<'_, __V>, _context: &mut __C) -> #krate::Result<()> {
+            let outputs = #ident #turbofish(
+                #pass_context
+                #(__private::Probe::<__V, #types>::fetch(_call, #indices, &mut ::core::default::Default::default())?),*
+            );
+            __private::Probe::<__V, #returned>::store(outputs, _call)
+        }
+        __private::Instance {
+            dtype: #dtype,
+            params: &[#(__private::Probe::<__V, #types>::PARAM),*],
+            outputs: __private::Probe::<__V, #returned>::OUTPUTS,
+            run: &(__run as __private::Run<__V, __C>),
+        }
+    })
+}
+
+/// The tokens that the check can blame, in the order in which it counts them.
+fn extents(op: &syn::Path, options: &Options, function: &Function) -> Vec<Extent> {
+    let signature = &function.signature;
+    let single = |span| Extent(span, span);
+    let returned = match &signature.output {
+        ReturnType::Default => single(signature.ident.span()),
+        ReturnType::Type(_, ty) => Extent::of(ty),
+    };
+    let name = single(
+        options
+            .name
+            .as_ref()
+            .map_or(signature.ident.span(), |name| name.span),
+    );
+    let fixed = [
+        Extent::of(op),
+        name,
+        single(signature.paren_token.span.close()),
+        returned,
+    ];
+    let params = function
+        .params
+        .iter()
+        .flat_map(|param| [single(param.name.span()), Extent::of(&param.ty)]);
+    fixed.into_iter().chain(params).collect()
+}

@@ -1,0 +1,90 @@
+//! Small helpers over tokens.
+
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+
+/// The path of `op-registry` in the crate that is being compiled, which may have renamed it.
+pub(crate) fn krate() -> TokenStream {
+    let name = match crate_name("op-registry") {
+        Ok(FoundCrate::Name(name)) => name,
+        _ => "op_registry".into(),
+    };
+    let name = Ident::new(&name, Span::call_site());
+    quote!(::#name)
+}
+
+/// The first and last span of some tokens. An error there underlines them all.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent(pub Span, pub Span);
+
+impl Extent {
+    pub(crate) fn of(tokens: &impl ToTokens) -> Self {
+        let mut spans = flatten(tokens.to_token_stream())
+            .into_iter()
+            .map(|token| token.span());
+        let first = spans.next().unwrap_or_else(Span::call_site);
+        Self(first, spans.last().unwrap_or(first))
+    }
+
+    /// `receiver.fail()`, spanning the extent.
+    pub(crate) fn fail(self, receiver: &str) -> TokenStream {
+        // The receiver must resolve where the macro declared it, whatever hygiene the user's have.
+        let receiver = Ident::new(receiver, self.0.resolved_at(Span::call_site()));
+        let mut arguments = Group::new(Delimiter::Parenthesis, receiver.into_token_stream());
+        arguments.set_span(self.1);
+        quote_spanned!(self.0=> __private::Verdict::fail #arguments)
+    }
+}
+
+/// Opens the invisible groups that `macro_rules!` puts around its fragments.
+pub(crate) fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
+    let each = tokens.into_iter().flat_map(|token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flatten(group.stream()),
+        other => vec![other],
+    });
+    each.collect()
+}
+
+/// A constant that fails to compile, at the extent that `check`'s verdict blames.
+pub(crate) fn verdict_at(
+    check: TokenStream,
+    extents: impl IntoIterator<Item = Extent>,
+) -> TokenStream {
+    let (numbers, failures): (Vec<_>, Vec<_>) = extents
+        .into_iter()
+        .map(|extent| extent.fail("verdict"))
+        .enumerate()
+        .unzip();
+    quote! {
+        const _: () = {
+            let verdict = &#check;
+            match verdict.at {
+                #(#numbers => #failures,)*
+                _ => {}
+            }
+        };
+    }
+}
+
+/// The same group around other tokens.
+pub(crate) fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut new = Group::new(group.delimiter(), tokens);
+    new.set_span(group.span());
+    new.into()
+}
+
+/// Joins errors into one that reports them all.
+pub(crate) fn all_of(errors: impl IntoIterator<Item = syn::Error>) -> syn::Result<()> {
+    let joined = errors.into_iter().reduce(|mut all, next| {
+        all.combine(next);
+        all
+    });
+    joined.map_or(Ok(()), Err)
+}
+
+/// "; did you mean `x`?", or nothing.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    op_spec::naming::nearest(word, known)
+        .map_or_else(String::new, |near| format!("; did you mean `{near}`?"))
+}

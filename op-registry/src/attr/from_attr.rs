@@ -1,0 +1,207 @@
+//! The Rust types that an attribute can be read as.
+
+use super::{AttrValue, Block, Dimension, IntArray, Shape, Sourced};
+use crate::function::{Base, ParamType};
+use crate::{AttrType, DataType, Place, Scalar, Value};
+use std::borrow::Cow;
+
+/// A type that an attribute can be read as: by an accessor, by [`View::get`](crate::View::get), or
+/// as a field of a `#[derive(Op)]` struct.
+pub trait FromAttr<'a>: Sized {
+    #[doc(hidden)]
+    const TYPE: ParamType;
+
+    /// The error completes the sentence "the attribute ...".
+    #[doc(hidden)]
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, String>;
+
+    /// A short cut for a stored value that needs no default, conversion or check.
+    #[doc(hidden)]
+    #[inline]
+    fn exactly(_stored: &Value) -> Option<Self> {
+        None
+    }
+}
+
+/// The enum of a string attribute's `choices`.
+pub trait Choice: Copy + 'static {
+    /// The enum's name.
+    const NAME: &'static str;
+    /// The values as programs store them, in the order of [`Self::ALL`].
+    const VALUES: &'static [&'static str];
+    /// Every variant.
+    const ALL: &'static [Self];
+}
+
+/// The variant that a value names.
+#[doc(hidden)]
+pub fn choice_from<C: Choice>(value: AttrValue) -> Result<C, String> {
+    let word = <Cow<str>>::from_attr(value)?;
+    let index = C::VALUES.iter().position(|value| *value == word);
+    index
+        .map(|index| C::ALL[index])
+        .ok_or_else(|| format!("is {word:?}, but must be one of {}", C::VALUES.join(", ")))
+}
+
+fn present(value: AttrValue<'_>, ty: AttrType) -> Result<Value<'_>, String> {
+    match value {
+        AttrValue::Value(value) => value.coerce(ty).map_err(|why| why.to_string()),
+        AttrValue::Tensor(source) => {
+            Err(format!("comes from {source}, so read it as `Sourced<_>`"))
+        }
+        AttrValue::None => Err("has no value, so read it as `Option<_>`".into()),
+    }
+}
+
+macro_rules! from_attr {
+    ($($ty:ty: $attr:ident, $variant:ident($inner:ident) => $convert:expr $(, $exactly:ident)?;)*) => {$(
+        impl<'a> FromAttr<'a> for $ty {
+            const TYPE: ParamType = ParamType::of(Base::Attr(AttrType::$attr));
+
+            fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+                match present(value, AttrType::$attr)? {
+                    Value::$variant($inner) => Ok($convert),
+                    other => Err(format!("is {other}, which is no `{}`", AttrType::$attr)),
+                }
+            }
+
+            $(#[inline]
+            fn $exactly(stored: &Value) -> Option<Self> {
+                if let Value::$variant(value) = stored { Some(*value) } else { None }
+            })?
+        }
+    )*};
+}
+
+from_attr! {
+    bool: Bool, Bool(value) => value, exactly;
+    i32: Int, Int(value) => value, exactly;
+    i64: Long, Long(value) => value, exactly;
+    f32: Float, Float(value) => value, exactly;
+    f64: Double, Double(value) => value, exactly;
+    Scalar: Scalar, Scalar(value) => value;
+    Place: Place, Int(number) => Place(number);
+    Block: Block, Block(index) => Block(index);
+    DataType: DataType, Int(number) => DataType::from_number(number).ok_or("names no dtype")?;
+    IntArray: IntArray, Longs(list) => IntArray(list.into());
+    String: Str, Str(text) => text.into();
+    Cow<'a, str>: Str, Str(text) => text;
+}
+
+macro_rules! lists {
+    ($($element:ty: $list:ident),*) => {
+        from_attr! {$(
+            Vec<$element>: $list, $list(list) => list.into();
+            Cow<'a, [$element]>: $list, $list(list) => list;
+        )*}
+    };
+}
+lists!(bool: Bools, i32: Ints, i64: Longs, f32: Floats, f64: Doubles, String: Strs, Scalar: Scalars);
+
+fn dimension(size: i64) -> Result<Option<usize>, String> {
+    match size {
+        -1 => Ok(None),
+        _ => size
+            .try_into()
+            .map(Some)
+            .map_err(|_| format!("has {size}, which is not the size of a dimension")),
+    }
+}
+
+impl<'a> FromAttr<'a> for Dimension {
+    const TYPE: ParamType = ParamType::of(Base::Dimension);
+
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+        dimension(i64::from_attr(value)?).map(Self)
+    }
+}
+
+impl<'a> FromAttr<'a> for Shape {
+    const TYPE: ParamType = ParamType::of(Base::Shape);
+
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+        <Cow<[i64]>>::from_attr(value)?
+            .iter()
+            .map(|&size| dimension(size))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+impl<'a, T: FromAttr<'a>> FromAttr<'a> for Option<T> {
+    const TYPE: ParamType = T::TYPE.optional();
+
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+        match value {
+            AttrValue::None => Ok(None),
+            value => T::from_attr(value).map(Some),
+        }
+    }
+}
+
+impl<'a, T: FromAttr<'a>> FromAttr<'a> for Sourced<T> {
+    const TYPE: ParamType = T::TYPE;
+
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+        match value {
+            AttrValue::Tensor(source) => Ok(Self::Tensor(source)),
+            value => T::from_attr(value).map(Self::Value),
+        }
+    }
+}
+
+/// Declares the enum of an attribute's `choices`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __choices {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $value:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $name {
+            /// The value as programs store it.
+            pub const fn as_str(self) -> &'static str {
+                <Self as $crate::Choice>::VALUES[self as usize]
+            }
+        }
+
+        impl $crate::Choice for $name {
+            const NAME: &'static str = ::core::stringify!($name);
+            const VALUES: &'static [&'static str] = &[$($value),*];
+            const ALL: &'static [Self] = &[$(Self::$variant),*];
+        }
+
+        impl ::core::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl ::core::convert::From<$name> for $crate::Value<'_> {
+            fn from(choice: $name) -> Self {
+                choice.as_str().into()
+            }
+        }
+
+        impl<'a> $crate::FromAttr<'a> for $name {
+            const TYPE: $crate::__private::ParamType = $crate::__private::ParamType::choice::<Self>();
+
+            fn from_attr(value: $crate::AttrValue<'a>) -> $crate::Result<Self, ::std::string::String> {
+                $crate::__private::choice_from(value)
+            }
+        }
+
+        impl<'a, V: $crate::AnyTensor> $crate::__private::Param<'a, V> for $name {
+            const TYPE: $crate::__private::ParamType = $crate::__private::ParamType::choice::<Self>();
+            type Scratch = ();
+
+            #[inline]
+            fn fetch(call: &$crate::__private::Call<'a, V>, index: usize, _: &mut ()) -> $crate::Result<Self> {
+                call.choice(index)
+            }
+        }
+    };
+}

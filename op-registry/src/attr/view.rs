@@ -1,0 +1,85 @@
+//! A saved op seen through its schema.
+
+use super::{FromAttr, read};
+use crate::error::{Result, error, suggestion};
+use crate::{OpDesc, OpType};
+use op_spec::{Attr, Schema};
+
+/// A saved op seen through its schema. The structs of `#[ops]` wrap it with an accessor per
+/// attribute.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) schema: &'a Schema,
+    pub(crate) desc: &'a dyn OpDesc,
+}
+
+impl<'a> View<'a> {
+    /// Sees `desc` as the op `O`. It is an error if it describes another op.
+    pub fn of<O: OpType>(desc: &'a dyn OpDesc) -> Result<Self> {
+        Self::new(O::schema(), desc)
+    }
+
+    #[doc(hidden)]
+    pub fn wrap<O: OpType>(desc: &'a dyn OpDesc, op: impl FnOnce(Self) -> O) -> Result<O> {
+        Self::of::<O>(desc).map(op)
+    }
+
+    pub(crate) fn new(schema: &'a Schema, desc: &'a dyn OpDesc) -> Result<Self> {
+        let (found, saved) = (desc.op_type(), &schema.saved);
+        if found != saved {
+            return Err(error!(
+                WrongOp,
+                "the op `{}` is saved as `{saved}`, but this describes `{found}`", schema.name
+            ));
+        }
+        Ok(Self { schema, desc })
+    }
+
+    /// The description behind the view.
+    #[inline]
+    pub fn desc(&self) -> &'a dyn OpDesc {
+        self.desc
+    }
+
+    /// An attribute by its definition name, with defaults and conversions applied.
+    pub fn get<T: FromAttr<'a>>(&self, name: &str) -> Result<T> {
+        let attrs = || self.schema.all_attrs();
+        let attr = attrs().find(|attr| attr.name == name).ok_or_else(|| {
+            let near = suggestion(name, attrs().map(|attr| &*attr.name));
+            error!(
+                MissingAttr,
+                "the op `{}` declares no attribute `{name}`{near}", self.schema.name
+            )
+        })?;
+        self.convert(attr)
+    }
+
+    /// An attribute by its place among the declared and then the extra ones.
+    #[doc(hidden)]
+    #[inline]
+    pub fn at<T: FromAttr<'a>>(&self, index: usize) -> Result<T> {
+        let Schema {
+            attrs, extra_attrs, ..
+        } = self.schema;
+        let attr = attrs
+            .get(index)
+            .unwrap_or_else(|| &extra_attrs[index - attrs.len()]);
+        if const { T::TYPE.is_plain_number() }
+            && let Some(value) = self.desc.attr(&attr.saved).as_ref().and_then(T::exactly)
+        {
+            return Ok(value);
+        }
+        self.convert(attr)
+    }
+
+    #[inline(never)]
+    fn convert<T: FromAttr<'a>>(&self, attr: &'a Attr) -> Result<T> {
+        let value = read(self.schema, self.desc, attr)?.value;
+        T::from_attr(value).map_err(|why| {
+            error!(
+                BadAttr,
+                "op `{}`: the attribute `{}` {why}", self.schema.saved, attr.saved
+            )
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! Typed calls that add ops to a graph.

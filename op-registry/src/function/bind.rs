@@ -1,0 +1,317 @@
+//! Gives each parameter of a function its argument out of a saved op.
+
+use super::param_type::{Base, ParamType};
+use super::prepared::{Bound, Plan, Position, Prepared, Run};
+use crate::error::{Error, Result, error};
+use crate::registry::Candidate;
+use crate::{AttrType, AttrValue, IntArray, Op, OpDesc, TensorSource, Value, attr};
+use op_spec::{Attr, naming};
+use std::ops::Range;
+
+/// Where an argument comes from. Names are saved names.
+pub(super) enum Source<'a> {
+    Input(&'a str),
+    /// An attribute, unless a tensor stands in for it.
+    Attr(&'a Attr),
+    /// What a signature names among its attributes: an attribute or a slot, and nothing else.
+    Mapped(&'a str),
+    Literal(&'a Value<'static>),
+}
+
+pub(super) fn bind<V: 'static, C: 'static>(
+    op: &Op,
+    desc: &dyn OpDesc,
+    label: String,
+    candidate: Candidate,
+    sources: &[Source],
+    outputs: &[&str],
+) -> Result<Prepared<V, C>> {
+    let plan = Binder {
+        op,
+        desc,
+        plan: Plan {
+            label,
+            ..Plan::default()
+        },
+    }
+    .plan(candidate, sources, outputs)?;
+    match candidate.1.run.downcast_ref::<Run<V, C>>() {
+        Some(&run) => Ok(Prepared { run, plan }),
+        None => Err(error!(
+            Clash,
+            "{}: the function at {} is for another type of the same name",
+            plan.label,
+            candidate.0.place
+        )),
+    }
+}
+
+struct Binder<'a> {
+    op: &'a Op,
+    desc: &'a dyn OpDesc,
+    plan: Plan,
+}
+
+impl Binder<'_> {
+    fn plan(
+        mut self,
+        (function, instance): Candidate,
+        sources: &[Source],
+        outputs: &[&str],
+    ) -> Result<Plan> {
+        self.plan.param_names = function.param_names;
+        self.op.check_version(self.desc)?;
+        // A function was checked against one op, but serves every op that names it.
+        if !std::ptr::eq((function.op)().schema(), self.op.schema()) {
+            self.check_order(sources, function.place)?;
+        }
+        if sources.len() != instance.params.len() {
+            let (label, place) = (&self.plan.label, function.place);
+            return Err(error!(
+                NoKernel,
+                "{label}: the op passes {} arguments, but the function at {place} takes {}",
+                sources.len(),
+                instance.params.len()
+            ));
+        }
+        for (index, (source, ty)) in sources.iter().zip(instance.params).enumerate() {
+            let bound = self.argument(index, source, ty)?;
+            self.plan.params.push(bound);
+        }
+        for (index, ty) in instance.outputs.iter().enumerate() {
+            let results = outputs
+                .get(index)
+                .map_or(Ok(0..0), |slot| self.output(slot, ty))?;
+            self.plan.outputs.push(results);
+        }
+        let is_required = |name: &&&str| {
+            self.op.schema().outputs.iter().any(|slot| {
+                slot.saved == **name && !(slot.optional || slot.intermediate || slot.extra)
+            })
+        };
+        if let Some(slot) = outputs
+            .iter()
+            .skip(instance.outputs.len())
+            .find(is_required)
+        {
+            return Err(error!(
+                NoKernel,
+                "{}: the function at {} does not give the output `{slot}`",
+                self.plan.label,
+                function.place
+            ));
+        }
+        if self.plan.in_place.len() > self.plan.results.len() {
+            return Err(error!(
+                MissingOutput,
+                "{}: an input is updated in place, but the saved op has no output for it",
+                self.plan.label
+            ));
+        }
+        Ok(self.plan)
+    }
+
+    /// Refuses an op that passes an argument at one place where the function names it at another.
+    fn check_order(&self, sources: &[Source], place: &str) -> Result<()> {
+        let schema = self.op.schema();
+        for (index, source) in sources.iter().enumerate() {
+            let name = match source {
+                Source::Input(saved) => schema
+                    .inputs
+                    .iter()
+                    .find(|slot| slot.saved == *saved)
+                    .map(|slot| &slot.name),
+                Source::Mapped(saved) => schema.saved_attr(saved).map(|attr| &attr.name),
+                Source::Attr(attr) => Some(&attr.name),
+                Source::Literal(_) => None,
+            };
+            let Some(name) = name.map(|name| naming::identifier(name)) else {
+                continue;
+            };
+            if self
+                .plan
+                .param_names
+                .iter()
+                .position(|param| *param == name)
+                .is_some_and(|at| at != index)
+            {
+                return Err(error!(
+                    NoKernel,
+                    "{}: the op passes `{name}` at another position than the function at {place} takes it",
+                    self.plan.label
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn argument(&mut self, index: usize, source: &Source, ty: &ParamType) -> Result<Bound> {
+        let (schema, desc) = (self.op.schema(), self.desc);
+        let (name, value) = match *source {
+            Source::Input(slot) => return self.input(index, slot, ty),
+            Source::Attr(attr) => (&*attr.saved, attr::read(schema, desc, attr)?.value),
+            Source::Literal(value) => ("", AttrValue::Value(value.borrowed())),
+            Source::Mapped(name) => match (schema.saved_attr(name), desc.input(name)) {
+                (Some(attr), _) => (name, attr::read_stored(schema, desc, attr)?.value),
+                (None, Some(filled)) => {
+                    let is_list = filled.count > 1
+                        || schema
+                            .attrs
+                            .iter()
+                            .any(|attr| attr.tensor_list.as_deref() == Some(name));
+                    let source = if is_list {
+                        TensorSource::SlotList
+                    } else {
+                        TensorSource::Slot
+                    };
+                    (name, AttrValue::Tensor(source(name.into())))
+                }
+                (None, None) => (
+                    name,
+                    desc.attr(name).map_or(AttrValue::None, AttrValue::Value),
+                ),
+            },
+        };
+        let wanted = match ty.base {
+            Base::Attr(wanted) => wanted,
+            Base::Choice(..) => AttrType::Str,
+            _ => return Err(self.mismatch(index, "an attribute")),
+        };
+        let bad = |why: &dyn std::fmt::Display| {
+            error!(
+                BadAttr,
+                "op `{}`: the attribute `{name}` {why}", schema.saved
+            )
+        };
+        match value {
+            AttrValue::None if ty.optional => Ok(Bound::Absent),
+            AttrValue::None => Err(bad(&"has no value")),
+            AttrValue::Tensor(source) => self
+                .stand_in(&source, wanted)
+                .ok_or_else(|| bad(&format_args!("cannot come from {source}")))?,
+            AttrValue::Value(value) => {
+                match (value.coerce(wanted).map_err(|why| bad(&why))?, ty.base) {
+                    (Value::Str(word), Base::Choice(_, values)) => {
+                        let found = values
+                            .iter()
+                            .position(|value| *value == word)
+                            .map(Bound::Choice);
+                        found.ok_or_else(|| {
+                            bad(&format_args!(
+                                "is {word:?}, but must be one of {}",
+                                values.join(", ")
+                            ))
+                        })
+                    }
+                    (Value::Longs(values), Base::Attr(AttrType::IntArray)) => {
+                        Ok(Bound::IntArray(IntArray(values.into())))
+                    }
+                    (Value::Int(..0), Base::Attr(AttrType::DataType)) if ty.optional => {
+                        Ok(Bound::Absent)
+                    }
+                    (Value::Int(..0), Base::Attr(AttrType::DataType)) => {
+                        Err(bad(&"names no dtype"))
+                    }
+                    (value, _) => Ok(Bound::Value(value.into_owned())),
+                }
+            }
+        }
+    }
+
+    /// The operands that stand in for an attribute, if a `wanted` can come from them.
+    fn stand_in(&mut self, source: &TensorSource, wanted: AttrType) -> Option<Result<Bound>> {
+        let operands = &mut self.plan.operands;
+        let start = operands.len();
+        Some(Ok(match (source, wanted) {
+            (_, wanted) if !wanted.may_be_tensor() => return None,
+            (TensorSource::Slot(slot), _) => {
+                let single = self.op.check_single(slot, self.desc.input(slot));
+                return Some(single.map(|()| Bound::Tensors(positions(operands, slot, 1))));
+            }
+            (TensorSource::Variable(name), _) => {
+                operands.push(Position::Variable(name.clone()));
+                Bound::Tensors(start..start + 1)
+            }
+            (_, AttrType::Scalar) => return None,
+            (TensorSource::SlotList(slot), _) => {
+                Bound::Elements(positions(operands, slot, self.desc.input(slot)?.count))
+            }
+            (TensorSource::Variables(names), _) => {
+                operands.extend(names.iter().cloned().map(Position::Variable));
+                Bound::Elements(start..operands.len())
+            }
+        }))
+    }
+
+    fn input(&mut self, index: usize, slot: &str, ty: &ParamType) -> Result<Bound> {
+        let Base::Tensor(kind) = ty.base else {
+            return Err(self.mismatch(index, "a tensor"));
+        };
+        let op = &self.op.schema().saved;
+        let filled = match self.desc.input(slot) {
+            Some(filled) => filled,
+            None if ty.optional => return Ok(Bound::Absent),
+            None => return Err(error!(MissingInput, "op `{op}` lacks the input `{slot}`")),
+        };
+        if let Some(kind) = kind.filter(|kind| *kind != filled.kind) {
+            return Err(error!(
+                BadTensor,
+                "{}: `{slot}` is a {} tensor, but must be a {kind} one",
+                self.plan.label,
+                filled.kind
+            ));
+        }
+        if !ty.list {
+            self.op.check_single(slot, Some(filled))?;
+        }
+        let operands = positions(&mut self.plan.operands, slot, filled.count);
+        if !ty.in_place {
+            return Ok(Bound::Tensors(operands));
+        }
+        let start = self.plan.in_place.len();
+        self.plan.in_place.extend(operands);
+        Ok(Bound::InPlace(start..self.plan.in_place.len()))
+    }
+
+    fn output(&mut self, slot: &str, ty: &ParamType) -> Result<Range<usize>> {
+        let declared = self
+            .op
+            .schema()
+            .outputs
+            .iter()
+            .find(|declared| declared.saved == slot);
+        let is_required =
+            declared.is_some_and(|slot| !(slot.optional || slot.intermediate || slot.extra));
+        let count = match self.desc.output(slot) {
+            Some(filled) if ty.list => filled.count,
+            Some(filled) => self.op.check_single(slot, Some(filled)).map(|()| 1)?,
+            None if is_required && ty.list => {
+                return Err(error!(
+                    MissingOutput,
+                    "op `{}` lacks the output `{slot}`",
+                    self.op.schema().saved
+                ));
+            }
+            None => is_required.into(),
+        };
+        Ok(positions(&mut self.plan.results, slot, count))
+    }
+
+    fn mismatch(&self, index: usize, passed: &str) -> Error {
+        error!(
+            NoKernel,
+            "{}: the op passes {passed} as `{}`, which the function takes as something else",
+            self.plan.label,
+            self.plan.param_names[index]
+        )
+    }
+}
+
+/// Appends the tensors of a slot, and gives their range.
+fn positions(all: &mut Vec<Position>, slot: &str, count: usize) -> Range<usize> {
+    all.extend((0..count).map(|index| Position::Slot {
+        name: slot.to_owned(),
+        index,
+    }));
+    all.len() - count..all.len()
+}

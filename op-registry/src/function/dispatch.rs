@@ -1,0 +1,307 @@
+//! Picks the kernel, shape function or lowering rule for a saved op.
+
+use super::Prepared;
+use super::bind::{Source, bind};
+use crate::error::{Error, Result, error};
+use crate::registry::{Candidate, describe_key};
+use crate::{
+    AttrType, AttrValue, Backend, DataType, Layout, LoweringTarget, Op, OpDesc, Place, Registry,
+    Signature, Target, TensorMeta, Value,
+};
+use op_spec::{Argument, KeySource, contract::Role};
+
+/// What a saved op asks of a kernel. A part is `None` where nothing in the op decides it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KernelKey {
+    /// Where it must run.
+    pub target: Option<Target>,
+    /// The layout of its tensors.
+    pub layout: Option<Layout>,
+    /// Their dtype.
+    pub dtype: Option<DataType>,
+}
+
+impl Op {
+    /// The key of the kernel that a saved op needs. Each part comes from what the op's `backend`,
+    /// `layout` or `data_type` names, or else from its first input.
+    pub fn kernel_key(&self, desc: &dyn OpDesc) -> Result<KernelKey> {
+        let schema = self.schema();
+        let input = |index: usize| desc.input_type(&schema.inputs[index].saved);
+        let offered = |source: KeySource| {
+            Ok(match source {
+                KeySource::Fixed(dtype) => KernelKey {
+                    dtype: Some(dtype),
+                    ..KernelKey::default()
+                },
+                KeySource::Input(index) | KeySource::ComplexOf(index) => {
+                    input(index).map_or_else(KernelKey::default, |ty| KernelKey {
+                        target: Some(ty.target),
+                        layout: Some(ty.layout),
+                        dtype: Some(if source == KeySource::ComplexOf(index) {
+                            ty.dtype.to_complex()
+                        } else {
+                            ty.dtype
+                        }),
+                    })
+                }
+                KeySource::Attr(index) => match self.read(desc, &schema.attrs[index])?.value {
+                    AttrValue::Value(Value::Int(number)) => KernelKey {
+                        target: Place(number).target(),
+                        layout: None,
+                        dtype: DataType::from_number(number),
+                    },
+                    AttrValue::Value(Value::Str(word)) => KernelKey {
+                        layout: word.parse().ok(),
+                        ..KernelKey::default()
+                    },
+                    _ => KernelKey::default(),
+                },
+            })
+        };
+        let first_input = (0..schema.inputs.len())
+            .find(|&index| input(index).is_some())
+            .map(KeySource::Input);
+        let dtype_attr = schema
+            .attrs
+            .iter()
+            .position(|attr| attr.ty == AttrType::DataType)
+            .map(KeySource::Attr);
+        fn first<T>(
+            sources: impl Iterator<Item = KeySource>,
+            part: impl Fn(KeySource) -> Result<Option<T>>,
+        ) -> Result<Option<T>> {
+            sources.map(part).find_map(Result::transpose).transpose()
+        }
+        Ok(KernelKey {
+            target: first(
+                schema.target_from.iter().copied().chain(first_input),
+                |source| Ok(offered(source)?.target),
+            )?,
+            layout: first(
+                schema.layout_from.iter().copied().chain(first_input),
+                |source| Ok(offered(source)?.layout),
+            )?,
+            dtype: first(
+                schema
+                    .dtype_from
+                    .iter()
+                    .copied()
+                    .chain(first_input)
+                    .chain(dtype_attr),
+                |source| Ok(offered(source)?.dtype),
+            )?,
+        })
+    }
+}
+
+impl Registry {
+    /// Maps a saved op of the default dialect, picks `B`'s kernel for it and reads its attributes.
+    ///
+    /// A kernel for the op's layout wins over one for any layout, and one for its dtype over one for
+    /// any dtype. The types of inputs come from [`OpDesc::input_type`].
+    pub fn bind<B: Backend>(&self, desc: &dyn OpDesc) -> Result<Prepared<B::Tensor, B::Context>> {
+        self.bind_op::<B>(self.find(desc.op_type())?, desc)
+    }
+
+    /// Like [`Self::bind`], for an op of any dialect.
+    pub fn bind_op<B: Backend>(
+        &self,
+        op: &Op,
+        desc: &dyn OpDesc,
+    ) -> Result<Prepared<B::Tensor, B::Context>> {
+        let (signature, candidate) = self.pick_kernel(op, desc, B::NAME)?;
+        let sources: Vec<_> = signature
+            .inputs()
+            .map(Source::Input)
+            .chain(signature.attrs().map(Source::Mapped))
+            .collect();
+        let label = match (op.schema().saved.as_str(), signature.kernel()) {
+            (saved, kernel) if saved == kernel => format!("op `{saved}`"),
+            (saved, kernel) => format!("op `{saved}` (kernel `{kernel}`)"),
+        };
+        bind(
+            op,
+            desc,
+            label,
+            candidate,
+            &sources,
+            &signature.outputs().collect::<Vec<_>>(),
+        )
+    }
+
+    fn pick_kernel<'a>(
+        &self,
+        op: &'a Op,
+        desc: &dyn OpDesc,
+        backend: &str,
+    ) -> Result<(Signature<'a>, Candidate)> {
+        op.view(desc)?;
+        let saved = &op.schema().saved;
+        // A missing input is the likelier cause of whatever fails next.
+        op.schema()
+            .inputs
+            .iter()
+            .try_for_each(|slot| op.check_slot(slot, op_spec::Action::AddInput, desc))?;
+        let signature = op.map(&desc)?.ok_or_else(|| {
+            let inputs = op.schema().inputs.iter().filter_map(|slot| {
+                Some(format!(
+                    "{} `{}`",
+                    desc.input(&slot.saved)?.kind,
+                    slot.saved
+                ))
+            });
+            match op.schema().kernels.is_empty() {
+                true => error!(NoKernel, "op `{saved}` declares no kernel"),
+                false => error!(
+                    NoKernel,
+                    "op `{saved}` declares no kernel that takes {}",
+                    inputs.collect::<Vec<_>>().join(", ")
+                ),
+            }
+        })?;
+        let key = op.kernel_key(desc)?;
+        let candidates = self.functions.named(Role::Kernel, op, signature.kernel());
+        let own = || {
+            candidates
+                .iter()
+                .filter(|(function, _)| function.host.name() == backend)
+        };
+        let on_target = own().next().is_some() && {
+            let target = self.backend(backend)?.target;
+            key.target.is_none_or(|wanted| wanted == target)
+        };
+        let layout = key.layout.or(Some(Layout::Nchw));
+        let fitting = own().filter(|(function, instance)| {
+            on_target
+                && [layout, None].contains(&function.layout)
+                && [key.dtype, None].contains(&instance.dtype)
+        });
+        let best = fitting.max_by_key(|(function, instance)| {
+            (instance.dtype.is_some(), function.layout.is_some())
+        });
+        Ok((
+            signature,
+            *best.ok_or_else(|| miss(saved, signature.kernel(), backend, key, candidates))?,
+        ))
+    }
+
+    /// Binds the shape function of a saved op.
+    pub fn bind_infer_meta(&self, desc: &dyn OpDesc) -> Result<Prepared<TensorMeta, ()>> {
+        self.bind_op_infer_meta(self.find(desc.op_type())?, desc)
+    }
+
+    /// Like [`Self::bind_infer_meta`], for an op of any dialect.
+    pub fn bind_op_infer_meta(
+        &self,
+        op: &Op,
+        desc: &dyn OpDesc,
+    ) -> Result<Prepared<TensorMeta, ()>> {
+        let (schema, saved) = (op.schema(), &op.schema().saved);
+        let infer_meta = schema
+            .infer_meta
+            .as_ref()
+            .ok_or_else(|| error!(NoKernel, "op `{saved}` declares no `infer_meta`"))?;
+        let func = &infer_meta.func;
+        let found = self.functions.named(Role::InferMeta, op, func).first();
+        let candidate = found.ok_or_else(|| {
+            error!(
+                NoKernel,
+                "op `{saved}`: no shape function `{func}` is registered; {UNLINKED}"
+            )
+        })?;
+        let sources = infer_meta.params.iter().map(|argument| match argument {
+            Argument::Input(index) => Source::Input(&schema.inputs[*index].saved),
+            Argument::Attr(index) => Source::Attr(&schema.attrs[*index]),
+            Argument::Literal(value) => Source::Literal(value),
+        });
+        bind_with_all_outputs(op, desc, *candidate, sources)
+    }
+
+    /// Binds the rule that lowers a saved op to `T`.
+    pub fn bind_lowering<T: LoweringTarget>(
+        &self,
+        desc: &dyn OpDesc,
+    ) -> Result<Prepared<T::Tensor, T::Context>> {
+        self.bind_op_lowering::<T>(self.find(desc.op_type())?, desc)
+    }
+
+    /// Like [`Self::bind_lowering`], for an op of any dialect.
+    pub fn bind_op_lowering<T: LoweringTarget>(
+        &self,
+        op: &Op,
+        desc: &dyn OpDesc,
+    ) -> Result<Prepared<T::Tensor, T::Context>> {
+        let schema = op.schema();
+        let found = self
+            .functions
+            .named(Role::Op, op, &schema.name)
+            .iter()
+            .find(|(rule, _)| rule.host.name() == T::NAME);
+        let candidate = found.ok_or_else(|| {
+            error!(
+                NoKernel,
+                "op `{}` has no rule that lowers it to {}",
+                schema.saved,
+                T::NAME
+            )
+        })?;
+        let inputs = schema.inputs.iter().map(|slot| Source::Input(&slot.saved));
+        bind_with_all_outputs(
+            op,
+            desc,
+            *candidate,
+            inputs.chain(schema.attrs.iter().map(Source::Attr)),
+        )
+    }
+}
+
+fn bind_with_all_outputs<'a, V: 'static, C: 'static>(
+    op: &Op,
+    desc: &dyn OpDesc,
+    candidate: Candidate,
+    sources: impl Iterator<Item = Source<'a>>,
+) -> Result<Prepared<V, C>> {
+    op.view(desc)?;
+    let outputs: Vec<_> = op
+        .schema()
+        .outputs
+        .iter()
+        .map(|slot| slot.saved.as_str())
+        .collect();
+    bind(
+        op,
+        desc,
+        format!("op `{}`", op.schema().saved),
+        candidate,
+        &sources.collect::<Vec<_>>(),
+        &outputs,
+    )
+}
+
+const UNLINKED: &str = "its crate may not be linked, since a crate that nothing names is left out (add `use that_crate as _;`)";
+
+#[cold]
+fn miss(op: &str, kernel: &str, backend: &str, key: KernelKey, candidates: &[Candidate]) -> Error {
+    if candidates.is_empty() {
+        return error!(
+            NoKernel,
+            "op `{op}`: no kernel `{kernel}` is registered; if there is one, {UNLINKED}"
+        );
+    }
+    let target = key.target.map_or("any target", Target::name);
+    let (layout, dtype) = (
+        key.layout.unwrap_or(Layout::Nchw),
+        key.dtype.map_or("unknown dtype", DataType::name),
+    );
+    let keys: Vec<_> = candidates.iter().map(describe_key).collect();
+    let hint = if key.dtype.is_none() {
+        "; the op's description gives no `input_type`"
+    } else {
+        ""
+    };
+    error!(
+        NoKernel,
+        "op `{op}`: no kernel `{kernel}` for {backend}<{target}, {layout}, {dtype}>; there is {}{hint}",
+        keys.join(", ")
+    )
+}

@@ -1,0 +1,102 @@
+//! Kernels, shape functions and lowering rules: how each is checked, registered, bound and called.
+
+mod bind;
+mod check;
+mod dispatch;
+mod message;
+mod output;
+mod param;
+mod param_type;
+mod prepared;
+mod probe;
+mod saved_names;
+
+pub use check::{Request, check, check_field};
+pub use dispatch::KernelKey;
+pub use message::Verdict;
+pub use param::Param;
+pub(crate) use param_type::Base;
+pub use param_type::ParamType;
+pub use prepared::{Call, Operand, Position, Prepared, Run};
+pub use probe::{Probe, Unsupported};
+pub use saved_names::{Named, check_saved_names};
+
+use crate::table::Definition;
+use crate::{BackendInfo, DataType, Layout};
+use op_spec::contract::Role;
+use std::any::Any;
+
+/// One annotated function, for one op.
+pub struct Registered {
+    pub op: fn() -> Definition,
+    pub host: Host,
+    /// The name of the kernel, shape function or op.
+    pub name: &'static [u8],
+    pub layout: Option<Layout>,
+    pub param_names: &'static [&'static str],
+    pub instances: &'static [Instance],
+    pub place: &'static str,
+}
+
+inventory::collect!(Registered);
+
+impl Registered {
+    pub const fn new(
+        op: fn() -> Definition,
+        contract: &'static [u8],
+        request: &Request,
+        layout: Option<Layout>,
+        place: &'static str,
+    ) -> Self {
+        let Request {
+            host,
+            param_names,
+            instances,
+            ..
+        } = *request;
+        Self {
+            op,
+            host,
+            name: check::selected_name(contract, request),
+            layout,
+            param_names,
+            instances,
+            place,
+        }
+    }
+}
+
+/// What a function is written for.
+#[derive(Clone, Copy)]
+pub enum Host {
+    Backend(&'static BackendInfo),
+    Target(&'static str),
+    Shapes,
+}
+
+impl Host {
+    pub(crate) const fn role(self) -> Role {
+        match self {
+            Self::Backend(_) => Role::Kernel,
+            Self::Target(_) => Role::Op,
+            Self::Shapes => Role::InferMeta,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Backend(backend) => backend.name,
+            Self::Target(name) => name,
+            Self::Shapes => "",
+        }
+    }
+}
+
+/// A function for one dtype.
+pub struct Instance {
+    pub dtype: Option<DataType>,
+    pub params: &'static [ParamType],
+    pub outputs: &'static [ParamType],
+    /// A [`Run`] for the host's tensor and context.
+    pub run: &'static (dyn Any + Send + Sync),
+}

@@ -1,0 +1,68 @@
+//! Asks what a Rust type amounts to, without failing on one that amounts to nothing.
+//!
+//! An inherent item wins over a trait's only where its bounds hold. So a type that is no parameter
+//! falls through to [`Unsupported`], and the user sees the check's message about the op where rustc
+//! would have listed trait implementations.
+
+use super::output::Outputs;
+use super::{Base, Call, Param, ParamType};
+use crate::error::{Result, error};
+use crate::{FromAttr, View};
+use std::marker::PhantomData;
+
+pub struct Probe<V, T: ?Sized>(PhantomData<V>, PhantomData<T>);
+
+impl<'a, V, P: Param<'a, V>> Probe<V, P> {
+    pub const PARAM: ParamType = P::TYPE;
+
+    #[inline]
+    pub fn fetch(call: &Call<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<P> {
+        P::fetch(call, index, scratch)
+    }
+}
+
+impl<V, O: Outputs<V>> Probe<V, O> {
+    pub const OUTPUTS: &'static [ParamType] = O::TYPES;
+
+    #[inline]
+    pub fn store(outputs: O, call: &Call<V>) -> Result<()> {
+        outputs.store_all(call)
+    }
+}
+
+impl<'a, F: FromAttr<'a>> Probe<(), F> {
+    pub const FIELD: ParamType = F::TYPE;
+
+    #[inline]
+    pub fn read(view: &View<'a>, index: usize) -> Result<F> {
+        view.at(index)
+    }
+}
+
+/// The fall-back. A program that reaches one of its functions has not passed the check.
+pub trait Unsupported<V, T> {
+    const PARAM: ParamType = ParamType::of(Base::Unsupported);
+    const FIELD: ParamType = Self::PARAM;
+    const OUTPUTS: &'static [ParamType] = &[Self::PARAM];
+
+    fn fetch(_: &Call<V>, _: usize, _: &mut ()) -> Result<T> {
+        unsupported()
+    }
+
+    fn store(_: T, _: &Call<V>) -> Result<()> {
+        unsupported()
+    }
+
+    fn read(_: &View, _: usize) -> Result<T> {
+        unsupported()
+    }
+}
+
+impl<V, T> Unsupported<V, T> for Probe<V, T> {}
+
+fn unsupported<T>() -> Result<T> {
+    Err(error!(
+        Other,
+        "a function with an unsupported type was called"
+    ))
+}

@@ -1,0 +1,158 @@
+//! A registered op, and what can be asked of it.
+
+use crate::error::{Error, Result, error};
+use crate::mapping::{ArgMap, Mapper};
+use crate::{Filled, OpDesc, Reading, Signature, View, attr};
+use op_spec::{Action, Attr, Schema, Slot};
+use std::{borrow::Cow, fmt};
+
+/// A registered op. Keep the reference to skip the look-up by name.
+pub struct Op {
+    mapper: Mapper,
+    schema: Cow<'static, Schema>,
+    dialect: String,
+}
+
+impl Op {
+    pub(crate) fn new(
+        dialect: &str,
+        schema: Cow<'static, Schema>,
+        arg_map: Option<&ArgMap>,
+    ) -> Self {
+        Self {
+            mapper: Mapper::new(&schema, arg_map),
+            schema,
+            dialect: dialect.to_owned(),
+        }
+    }
+
+    /// All that is declared about the op.
+    #[inline]
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The name of its dialect.
+    pub fn dialect(&self) -> &str {
+        &self.dialect
+    }
+
+    /// The kernel that a saved op needs, with its arguments; `None` if no kernel takes its kinds of
+    /// tensor. It allocates nothing, and looks only at what decides the answer: [`Self::check`]
+    /// finds missing slots and bad attributes.
+    #[inline]
+    pub fn map(&self, desc: &impl OpDesc) -> Result<Option<Signature<'_>>> {
+        self.mapper.map(&self.schema, desc)
+    }
+
+    /// Whether [`Self::map`] can answer: the YAML gives the mapping, or an `#[arg_map]` does.
+    pub fn is_mappable(&self) -> bool {
+        !matches!(self.mapper, Mapper::NeedsArgMap)
+    }
+
+    /// A saved op's attributes, by name.
+    pub fn view<'a>(&'a self, desc: &'a dyn OpDesc) -> Result<View<'a>> {
+        View::new(&self.schema, desc)
+    }
+
+    /// One attribute of a saved op, and how it came to have its value.
+    pub fn read<'a>(&'a self, desc: &'a dyn OpDesc, attr: &'a Attr) -> Result<Reading<'a>> {
+        attr::read(&self.schema, desc, attr)
+    }
+
+    /// Every way in which a saved op does not fit its schema. Attributes that the schema does not
+    /// declare are ignored.
+    pub fn check(&self, desc: &dyn OpDesc) -> Vec<Error> {
+        if let Err(wrong_op) = self.view(desc) {
+            return vec![wrong_op];
+        }
+        let Schema {
+            inputs,
+            outputs,
+            attrs,
+            extra_attrs,
+            ..
+        } = self.schema();
+        let mut errors: Vec<_> = self.check_version(desc).err().into_iter().collect();
+        errors.extend(
+            inputs
+                .iter()
+                .filter_map(|slot| self.check_slot(slot, Action::AddInput, desc).err()),
+        );
+        errors.extend(
+            outputs
+                .iter()
+                .filter_map(|slot| self.check_slot(slot, Action::AddOutput, desc).err()),
+        );
+        for slot in attrs.iter().filter_map(|attr| attr.tensor.as_ref()) {
+            errors.extend(self.check_single(slot, desc.input(slot)).err());
+        }
+        let extras = extra_attrs
+            .iter()
+            .filter(|extra| attrs.iter().all(|attr| attr.saved != extra.saved));
+        errors.extend(
+            attrs
+                .iter()
+                .chain(extras)
+                .filter_map(|attr| self.read(desc, attr).err()),
+        );
+        errors
+    }
+
+    pub(crate) fn check_version(&self, desc: &dyn OpDesc) -> Result<()> {
+        let (op, known) = (&self.schema.saved, self.schema.version());
+        match desc.version() {
+            Some(version) if version > known => Err(error!(
+                TooNew,
+                "op `{op}` was saved at version {version}, but its definition knows only up to {known}"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks an input or output slot; `added_by` says which.
+    pub(crate) fn check_slot(
+        &self,
+        slot: &Slot,
+        added_by: Action,
+        desc: &dyn OpDesc,
+    ) -> Result<()> {
+        let (op, name) = (&self.schema.saved, &slot.saved);
+        let filled = if added_by == Action::AddInput {
+            desc.input(name)
+        } else {
+            desc.output(name)
+        };
+        let came_later = || {
+            self.changes_since(desc.version())
+                .any(|change| change.action == added_by && change.name == *name)
+        };
+        match filled {
+            Some(_) if slot.list => Ok(()),
+            Some(_) => self.check_single(name, filled),
+            None if slot.optional || slot.intermediate || slot.extra || came_later() => Ok(()),
+            None if added_by == Action::AddInput => {
+                Err(error!(MissingInput, "op `{op}` lacks the input `{name}`"))
+            }
+            None => Err(error!(MissingOutput, "op `{op}` lacks the output `{name}`")),
+        }
+    }
+
+    pub(crate) fn check_single(&self, slot: &str, filled: Option<Filled>) -> Result<()> {
+        match filled {
+            Some(Filled {
+                count: count @ 2.., ..
+            }) => Err(error!(
+                BadTensor,
+                "op `{}` has {count} tensors in `{slot}`, which takes one", self.schema.saved
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Op {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Op({})", self.schema.saved)
+    }
+}

@@ -1,0 +1,198 @@
+//! Backends, and whether each can work here.
+
+use super::{Registry, clash, linked};
+use crate::error::{Result, error, suggestion};
+use crate::function::{Host, Registered};
+use crate::{AnyTensor, Target};
+use once_cell::sync::OnceCell;
+use std::{any::TypeId, env::consts};
+
+/// A set of kernels with a tensor type of its own. Its kernels register it; one that has none needs
+/// [`register_backend!`](crate::register_backend).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a backend",
+    label = "expected a type that implements `Backend`"
+)]
+pub trait Backend: Sized + 'static {
+    /// The tensor that a runtime passes to and gets from its kernels.
+    type Tensor: AnyTensor;
+    /// What a kernel may take as its first parameter: a stream, an allocator, or `()`.
+    type Context: 'static;
+
+    /// The name by which users ask for it.
+    const NAME: &'static str;
+    /// Its version, for display.
+    const VERSION: &'static str;
+    /// Where its tensors live.
+    const TARGET: Target = Target::X86;
+    /// The platforms that it supports, each an operating system, an architecture or both:
+    /// `linux`, `aarch64`, `macos-aarch64`. Empty means all.
+    const PLATFORMS: &'static [&'static str] = &[];
+    /// The backends and lowering targets that it cannot work without.
+    const NEEDS: &'static [&'static str] = &[];
+
+    #[doc(hidden)]
+    const INFO: BackendInfo = BackendInfo::of::<Self>();
+
+    /// Says why it cannot work here, such as for a missing library. It is called at most once per
+    /// registry, and only when someone asks about this backend.
+    fn probe() -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Registers a [`Backend`].
+#[macro_export]
+macro_rules! register_backend {
+    ($backend:ty) => {
+        $crate::__private::inventory::submit! { <$backend as $crate::Backend>::INFO }
+    };
+}
+
+/// What a [`Backend`] says about itself.
+#[derive(Clone, Copy, Debug)]
+pub struct BackendInfo {
+    /// [`Backend::NAME`]
+    pub name: &'static str,
+    /// [`Backend::VERSION`]
+    pub version: &'static str,
+    /// [`Backend::TARGET`]
+    pub target: Target,
+    /// [`Backend::PLATFORMS`]
+    pub platforms: &'static [&'static str],
+    /// [`Backend::NEEDS`]
+    pub needs: &'static [&'static str],
+    probe: fn() -> Result<(), String>,
+    type_id: fn() -> TypeId,
+    type_name: fn() -> &'static str,
+}
+
+inventory::collect!(BackendInfo);
+
+impl BackendInfo {
+    const fn of<B: Backend>() -> Self {
+        Self {
+            name: B::NAME,
+            version: B::VERSION,
+            target: B::TARGET,
+            platforms: B::PLATFORMS,
+            needs: B::NEEDS,
+            probe: B::probe,
+            type_id: TypeId::of::<B>,
+            type_name: std::any::type_name::<B>,
+        }
+    }
+}
+
+/// A registered backend, with the outcome of its probe once there is one.
+pub(super) struct BackendStatus {
+    info: &'static BackendInfo,
+    probed: OnceCell<Result<(), String>>,
+}
+
+pub(super) fn collect() -> Result<Vec<BackendStatus>> {
+    let mut infos = linked(|info: &BackendInfo| info.name);
+    infos.extend(
+        inventory::iter::<Registered>().filter_map(|function| match function.host {
+            Host::Backend(info) => Some(info),
+            _ => None,
+        }),
+    );
+    infos.sort_by_key(|info| (info.name, (info.type_name)()));
+    infos.dedup_by_key(|info| (info.type_id)());
+    if let Some([a, b]) = infos.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        return Err(clash(
+            format_args!("backends named `{}`", a.name),
+            (a.type_name)(),
+            (b.type_name)(),
+        ));
+    }
+    Ok(infos
+        .into_iter()
+        .map(|info| BackendStatus {
+            info,
+            probed: OnceCell::new(),
+        })
+        .collect())
+}
+
+impl Registry {
+    /// Every backend by name, with `Ok` if it is on and the reason if it is off.
+    pub fn backends(&self) -> impl Iterator<Item = (&'static BackendInfo, Result<(), String>)> {
+        self.backends
+            .iter()
+            .map(|backend| (backend.info, self.status(backend, &mut Vec::new())))
+    }
+
+    /// A backend that is on. The error for one that is off has the reason.
+    pub fn backend(&self, name: &str) -> Result<&'static BackendInfo> {
+        let Some(backend) = self
+            .backends
+            .iter()
+            .find(|backend| backend.info.name == name)
+        else {
+            let names: Vec<_> = self
+                .backends
+                .iter()
+                .map(|backend| backend.info.name)
+                .collect();
+            let hint = match suggestion(name, names.iter().copied()) {
+                near if near.is_empty() && !names.is_empty() => {
+                    format!("; those linked are {}", names.join(", "))
+                }
+                near if near.is_empty() => {
+                    "; none is linked, and a crate that nothing names is not linked".into()
+                }
+                near => near,
+            };
+            return Err(error!(BackendOff, "unknown backend `{name}`{hint}"));
+        };
+        let status = self.status(backend, &mut Vec::new());
+        status
+            .map(|()| backend.info)
+            .map_err(|reason| error!(BackendOff, "the backend `{name}` is off: {reason}"))
+    }
+
+    /// `waiting` holds the backends whose status depends on this one's.
+    fn status(
+        &self,
+        backend: &BackendStatus,
+        waiting: &mut Vec<&'static str>,
+    ) -> Result<(), String> {
+        let BackendInfo {
+            name,
+            platforms,
+            needs,
+            probe,
+            ..
+        } = *backend.info;
+        let (os, arch) = (consts::OS, consts::ARCH);
+        let is_here = |platform: &&str| {
+            [os, arch].contains(platform) || platform.split_once('-') == Some((os, arch))
+        };
+        if !platforms.is_empty() && !platforms.iter().any(is_here) {
+            return Err(format!(
+                "it supports {}, and this is {os}-{arch}",
+                platforms.join(", ")
+            ));
+        }
+        for needed in needs {
+            waiting.push(name);
+            let outcome = match self
+                .backends
+                .iter()
+                .find(|other| other.info.name == *needed)
+            {
+                Some(_) if waiting.contains(needed) => Err("needs it in turn".into()),
+                Some(other) => self
+                    .status(other, waiting)
+                    .map_err(|reason| format!("is off: {reason}")),
+                None if self.functions.has_target(needed) => Ok(()),
+                None => Err("is not linked".into()),
+            };
+            waiting.pop();
+            outcome.map_err(|why| format!("it needs `{needed}`, which {why}"))?;
+        }
+        backend.probed.get_or_init(probe).clone()
+    }
+}

@@ -1,0 +1,205 @@
+//! Collects what the program links, and looks it up.
+
+mod backends;
+mod dialect;
+mod functions;
+mod names;
+
+pub use backends::{Backend, BackendInfo};
+pub use dialect::{DEFAULT_DIALECT, Dialect, DialectInfo, DialectRules};
+pub(crate) use functions::{Candidate, describe_key};
+pub use functions::{KernelInfo, LoweringTarget};
+
+use crate::Op;
+use crate::error::{Error, Result, error};
+use crate::mapping::ArgMap;
+use crate::table::OpTable;
+use crate::types::TypeInfo;
+use dialect::Source;
+use once_cell::sync::Lazy;
+use std::{collections::BTreeMap, fmt};
+
+/// Ops by dialect, with the kernels, shape functions, lowering rules and backends that serve them.
+///
+/// The look-ups of this type search the default dialect; [`Self::dialect`] gives the others.
+pub struct Registry {
+    default: Dialect,
+    others: BTreeMap<&'static str, Dialect>,
+    pub(crate) functions: functions::Functions,
+    backends: Vec<backends::BackendStatus>,
+}
+
+static GLOBAL: Lazy<Result<Registry>> = Lazy::new(|| Registry::build(None));
+
+impl Registry {
+    /// The registry of everything that is linked into the program.
+    ///
+    /// # Panics
+    ///
+    /// If two different schemas, mappings or kernels are registered under one key. That is a fault
+    /// in the program; [`Self::try_global`] returns it instead.
+    #[inline]
+    #[track_caller]
+    pub fn global() -> &'static Self {
+        match &*GLOBAL {
+            Ok(registry) => registry,
+            Err(clash) => panic!("{clash}"),
+        }
+    }
+
+    /// Like [`Self::global`], with a clash as an error that names both places.
+    pub fn try_global() -> Result<&'static Self> {
+        GLOBAL.as_ref().map_err(Error::clone)
+    }
+
+    /// A registry whose default dialect is read from a YAML file or a folder in Paddle's layout.
+    ///
+    /// Linked kernels serve its ops by kernel name. A linked `#[arg_map]` serves an op only if the
+    /// schema is the one that it was compiled against.
+    #[cfg(feature = "load")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        Self::from_report(op_spec::reader::read(path))
+    }
+
+    /// Like [`Self::load`], for a caller that wants to see the warnings first.
+    #[cfg(feature = "load")]
+    pub fn from_report(report: op_spec::reader::Report) -> Result<Self> {
+        let errors: Vec<_> = report.errors().map(ToString::to_string).collect();
+        if !errors.is_empty() {
+            return Err(error!(BadSpec, "{}", errors.join("\n\n")));
+        }
+        Self::build(Some(report.schemas))
+    }
+
+    /// Collects what is linked. `loaded` takes the place of the default dialect's ops.
+    fn build(loaded: Option<Vec<op_spec::Schema>>) -> Result<Self> {
+        let mut tables: Vec<&OpTable> = inventory::iter::<&OpTable>().copied().collect();
+        tables.retain(|table| loaded.is_none() || table.dialect != DEFAULT_DIALECT);
+        tables.sort_by_key(|table| table.place);
+        let mut sizes = BTreeMap::from([(DEFAULT_DIALECT, loaded.as_ref().map_or(0, Vec::len))]);
+        for table in &tables {
+            *sizes.entry(table.dialect).or_default() += table.entries().len();
+        }
+        let mut dialects: BTreeMap<_, _> = sizes
+            .into_iter()
+            .map(|(name, size)| (name, Dialect::new(name, size)))
+            .collect();
+        for table in tables {
+            let dialect = dialect_in(&mut dialects, table.dialect);
+            (0..table.entries().len())
+                .try_for_each(|index| dialect.add(Source::Compiled(table.at(index))))?;
+        }
+        for schema in loaded.into_iter().flatten() {
+            dialect_in(&mut dialects, DEFAULT_DIALECT).add(Source::Loaded(schema.into()))?;
+        }
+        for arg_map in linked(|arg_map: &ArgMap| arg_map.place) {
+            dialect_in(&mut dialects, (arg_map.op)().table.dialect).add_arg_map(arg_map)?;
+        }
+        add_rules_and_types(&mut dialects)?;
+        let default = dialects
+            .remove(DEFAULT_DIALECT)
+            .unwrap_or_else(|| Dialect::new(DEFAULT_DIALECT, 0));
+        Ok(Self {
+            default,
+            others: dialects,
+            functions: functions::Functions::collect()?,
+            backends: backends::collect()?,
+        })
+    }
+
+    /// The op that programs save under this name: `matmul_v2`.
+    #[inline]
+    pub fn get(&self, saved: &str) -> Option<&Op> {
+        self.default.get(saved)
+    }
+
+    /// Like [`Self::get`], with an error that suggests what may have been meant.
+    #[inline]
+    pub fn find(&self, saved: &str) -> Result<&Op> {
+        self.default.find(saved)
+    }
+
+    /// The op that is defined under this name: `matmul`.
+    pub fn definition(&self, name: &str) -> Option<&Op> {
+        self.default.definition(name)
+    }
+
+    /// Every op, in the order of their saved names.
+    pub fn ops(&self) -> impl ExactSizeIterator<Item = &Op> {
+        self.default.ops()
+    }
+
+    /// A dialect by its name.
+    pub fn dialect(&self, name: &str) -> Option<&Dialect> {
+        if name == DEFAULT_DIALECT {
+            Some(&self.default)
+        } else {
+            self.others.get(name)
+        }
+    }
+
+    /// The default dialect, then the others by name.
+    pub fn dialects(&self) -> impl Iterator<Item = &Dialect> {
+        [&self.default].into_iter().chain(self.others.values())
+    }
+}
+
+type Dialects = BTreeMap<&'static str, Dialect>;
+
+fn dialect_in<'a>(dialects: &'a mut Dialects, name: &'static str) -> &'a mut Dialect {
+    dialects
+        .entry(name)
+        .or_insert_with(|| Dialect::new(name, 0))
+}
+
+fn add_rules_and_types(dialects: &mut Dialects) -> Result<()> {
+    let infos = linked(|info: &DialectInfo| (info.name, info.place));
+    if let Some([a, b]) = infos
+        .windows(2)
+        .find(|pair| pair[0].name == pair[1].name && pair[0].rules != pair[1].rules)
+    {
+        return Err(clash(
+            format_args!("rules for the dialect `{}`", a.name),
+            a.place,
+            b.place,
+        ));
+    }
+    infos
+        .into_iter()
+        .for_each(|info| dialect_in(dialects, info.name).rules = info.rules);
+    for info in linked(|info: &TypeInfo| (info.name, info.place)) {
+        let types = &mut dialect_in(dialects, info.dialect).types;
+        if let Some(first) = types.last().filter(|last| last.name == info.name) {
+            return Err(clash(
+                format_args!("types named `{}.{}`", info.dialect, info.name),
+                first.place,
+                info.place,
+            ));
+        }
+        types.push(info);
+    }
+    Ok(())
+}
+
+/// The linked entries of one kind, in an order that does not depend on the linker's.
+fn linked<T: inventory::Collect, K: Ord>(key: impl Fn(&T) -> K) -> Vec<&'static T> {
+    let mut entries: Vec<_> = inventory::iter::<T>().collect();
+    entries.sort_by_key(|entry| key(entry));
+    entries
+}
+
+fn clash(what: fmt::Arguments, first: &str, second: &str) -> Error {
+    error!(
+        Clash,
+        "two different {what} are registered:\n  at {first}\n  at {second}"
+    )
+}
+
+/// The place of a macro call, for messages.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __place {
+    ($($detail:literal)?) => {
+        ::core::concat!(::core::file!(), ":", ::core::line!(), " in ", ::core::module_path!() $(, $detail)?)
+    };
+}

@@ -1,0 +1,99 @@
+//! A hash table from an op's name to its index, tuned for short names.
+
+/// Open addressing. A slot holds enough of its name that most look-ups compare no strings.
+pub(super) struct NameTable {
+    slots: Box<[Slot]>,
+    shift: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    ends: [u64; 2],
+    length: u32,
+    /// The index plus one; zero in a free slot.
+    index: u32,
+}
+
+/// The most bytes that [`ends`] holds in full.
+const WHOLE: usize = 16;
+const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The first and the last bytes of a name.
+#[inline]
+fn ends(name: &[u8]) -> [u64; 2] {
+    if let (Some(head), Some(tail)) = (name.first_chunk(), name.last_chunk()) {
+        [u64::from_le_bytes(*head), u64::from_le_bytes(*tail)]
+    } else if let (Some(head), Some(tail)) = (name.first_chunk(), name.last_chunk()) {
+        [
+            u32::from_le_bytes(*head).into(),
+            u32::from_le_bytes(*tail).into(),
+        ]
+    } else {
+        [
+            name.iter()
+                .fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            0,
+        ]
+    }
+}
+
+impl NameTable {
+    pub(super) fn with_capacity(names: usize) -> Self {
+        let size = (names + names / 2).max(128).next_power_of_two();
+        Self {
+            slots: vec![Slot::default(); size].into(),
+            shift: 64 - size.trailing_zeros(),
+        }
+    }
+
+    /// The slot that holds `name`, or the free one where it belongs.
+    #[inline]
+    fn probe<'a>(&self, name: &str, ends: [u64; 2], name_at: impl Fn(usize) -> &'a str) -> usize {
+        let mut hash = ends[0].wrapping_mul(MIX).rotate_left(32) ^ ends[1];
+        if name.len() > WHOLE {
+            let middle = name.as_bytes()[8..].as_chunks().0.iter();
+            hash = middle.fold(hash, |hash, word| {
+                (hash.wrapping_mul(MIX).rotate_left(32)) ^ u64::from_le_bytes(*word)
+            });
+        }
+        let mut at = (hash.wrapping_mul(MIX) >> self.shift) as usize;
+        loop {
+            let slot = &self.slots[at];
+            let same_ends = (slot.ends[0] ^ ends[0]) | (slot.ends[1] ^ ends[1]) == 0
+                && slot.length as usize == name.len();
+            if slot.index == 0
+                || same_ends && (name.len() <= WHOLE || name_at(slot.index as usize - 1) == name)
+            {
+                return at;
+            }
+            at = (at + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    /// `name_at` gives the name of an index that was inserted.
+    #[inline]
+    pub(super) fn get<'a>(&self, name: &str, name_at: impl Fn(usize) -> &'a str) -> Option<usize> {
+        let slot = &self.slots[self.probe(name, ends(name.as_bytes()), name_at)];
+        (slot.index as usize).checked_sub(1)
+    }
+
+    /// Adds a name, or gives the index that it already has.
+    pub(super) fn insert<'a>(
+        &mut self,
+        name: &str,
+        index: usize,
+        name_at: impl Fn(usize) -> &'a str,
+    ) -> Option<usize> {
+        let ends = ends(name.as_bytes());
+        let slot = &mut self.slots[self.probe(name, ends, name_at)];
+        let known = (slot.index as usize).checked_sub(1);
+        if known.is_none() {
+            *slot = Slot {
+                ends,
+                length: name.len() as u32,
+                index: index as u32 + 1,
+            };
+        }
+        known
+    }
+}
