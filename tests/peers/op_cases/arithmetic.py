@@ -22,7 +22,7 @@ from .case import (
 )
 
 ANY_REAL = """abs asinh atan ceil cos cosh erf exp expm1 floor gelu hard_swish logsigmoid mish relu
-    relu6 round sigmoid sign silu sin sinh softsign square swish tan tanh tanh_shrink"""
+    relu6 round sigmoid sign silu sin sinh softsign square swish tan tanh tanh_shrink trunc"""
 ACTIVATIONS: list[tuple[str, dict[str, Any]]] = [
     ("brelu", {"t_min": -1.0, "t_max": 2.0}),
     ("celu", {"alpha": 0.7}),
@@ -37,6 +37,7 @@ ACTIVATIONS: list[tuple[str, dict[str, Any]]] = [
     ("softplus", {}),
     ("softplus", {"beta": 2.0, "threshold": 1.5}),
     ("softshrink", {"lambda": 1.1}),
+    ("stanh", {"scale_a": 0.5, "scale_b": 2.0}),
     ("thresholded_relu", {"threshold": 0.7}),
     ("thresholded_relu", {"threshold": -0.7}),
     ("scale", {"scale": 2.0, "bias": 0.5}),
@@ -126,12 +127,18 @@ def binary() -> Cases:
     yield op("bitwise_not", X=ints(B, 4, low=-9, high=9, dtype="int32"))
     yield op("where", Condition=bools(B, 4), X=real(B, 4), Y=real(B, 4))
     yield op("where", Condition=bools(B, 4), X=ints(B, 4, high=9), Y=ints(B, 4, high=9))
+    gaps = given([1, float("nan"), 3, float("nan")], "float32")
+    for name in ("elementwise_fmax", "elementwise_fmin"):
+        yield op(name, X=gaps, Y=given([[2], [float("nan")]], "float32"))
+    near = given([1.05, float("nan"), 4, 0], "float32")
+    yield op("isclose", Input=gaps, Other=near, rtol="0.1", atol="0.01", equal_nan=True)
+    yield op("lerp", X=real(B, 3), Y=real(B, 3), Weight=real(3))
     yield op("sum", X=[real(B, 3), real(B, 3), real(B, 3)])
     yield op("sum", X=[ints(B, 3, high=9), ints(B, 3, high=9)])
 
 
 def reductions() -> Cases:
-    for kind in ("sum", "mean", "max", "min", "prod", "all", "any"):
+    for kind in ("sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"):
         x = bools(B, 3, 2) if kind in ("all", "any") else real(B, 3, 4)
         yield op(f"reduce_{kind}", X=x, dim=[-1, 0], keep_dim=True)
         yield op(f"reduce_{kind}", X=x, dim=[-2])

@@ -107,6 +107,12 @@ def gathers() -> Cases:
     yield op("lookup_table_v2", W=weight(3, 4), Ids=ints(B, 9, high=3), padding_idx=1)
     yield op("lookup_table", W=weight(3, 4), Ids=ints(B, 9, 1, high=3), padding_idx=0)
     yield op("masked_select", X=x, Mask=bools(B, 5, 3))
+    for how in ("assign", "add", "mul"):
+        where, what = given([[[4, 0, 2]], [[1, 1, 3]]], "int64"), real(2, 1, 3)
+        yield op("put_along_axis", Input=real(2, 5, 3), Index=where, Value=what, Axis=1, Reduce=how)
+    pairs = [given([0, 1, 1], "int64"), given([4, -1, 0], "int64")]
+    yield op("index_put", x=x, indices=pairs, value=real(3), accumulate=True)
+    yield op("index_put", x=x, indices=[bools(B, 5)], value=real(1), accumulate=False)
     for overwrite in (True, False):
         rows = given([3, 0] if overwrite else [3, 3], "int64")
         yield op(
@@ -131,6 +137,8 @@ def searches() -> Cases:
     yield op("argsort", X=real(B, Dyn(7)))
     yield op("where_index", Condition=bools(B, 3, 4))
     yield op("where_index", Condition=ints(Dyn(9), high=2, dtype="float32"))
+    edges = given([1, 3, 3, 7], "int64")
+    yield op("searchsorted", SortedSequence=edges, Values=ints(B, 9, high=9), right=True)
     wanted = {"return_index": True, "return_inverse": True, "return_counts": True}
     slots = "Out Indices Index Counts"
     yield op(

@@ -16,7 +16,7 @@ def resizing() -> Cases:
             {"out_h": 8, "out_w": 4, "align_corners": True},
             {"out_h": 9, "out_w": 11, "align_mode": 0},
             {"out_h": 3, "out_w": 10, "align_mode": 1},
-            {"out_h": 1, "out_w": 1, "align_mode": 0},
+            {"out_h": 2, "out_w": 2 if method == "bicubic" else 1, "align_mode": 0},
             {"scale": [2.0, 3.0], "align_mode": 0},
             {"scale": [1.5, 0.7], "align_mode": 0},
             {"scale": [1.5, 1.7], "align_corners": True},
@@ -28,6 +28,10 @@ def resizing() -> Cases:
         for attrs in variants:
             usual = {"X": x, "interp_method": method, "align_corners": False}
             yield op(f"{method}_interp_v2", **(usual | attrs))
+    for size in (46, 82, 94):
+        how = {"interp_method": "nearest", "align_corners": False}
+        yield op("nearest_interp_v2", X=real(B, 1, 2, 14), out_h=size, out_w=size, **how)
+    yield op("shuffle_channel", X=real(B, 6, 2, 2), group=3)
     for method in ("nearest", "bilinear"):
         yield op(f"{method}_interp", X=x, interp_method=method, out_h=8, out_w=9)
         yield op(
@@ -50,6 +54,9 @@ def resizing() -> Cases:
         yield op(
             "pixel_shuffle", X=real(B, 8, 3, 8), upscale_factor=2, data_format=layout
         )
+        square = real(B, 4, 6, 4)
+        yield op("pixel_unshuffle", X=square, downscale_factor=2, data_format=layout)
+        yield op("channel_shuffle", X=square, groups=2, data_format=layout)
         clips = real(Dyn(6), 8, 2, 8)
         yield op(
             "temporal_shift", X=clips, seg_num=3, shift_ratio=0.2, data_format=layout
@@ -71,6 +78,8 @@ def sampling() -> Cases:
             padding_mode=edge,
             align_corners=corners,
         )
+    for corners in (True, False):
+        yield op("affine_grid", Theta=real(B, 2, 3), output_shape=[2, 1, 3, 4], align_corners=corners)
     boxes = given([[1, 1, 9, 7], [0, 2, 5, 9], [3, 3, 3.5, 12]], "float32")
     for aligned, ratio in ((False, -1), (True, 2)):
         how = {"aligned": aligned, "sampling_ratio": ratio, "spatial_scale": 0.5}

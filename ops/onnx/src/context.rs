@@ -1,0 +1,198 @@
+//! The ONNX graph under construction, as a rule sees it.
+
+use crate::{
+    Val,
+    constant::from_scalars,
+    infer::{self, Elements},
+    opset,
+    problem::Cause,
+};
+use op_model::{HostTensor, Op, VarId, builder::GraphBuilder};
+use op_registry::{
+    DataType, IntArray, OrTensor, Scalar,
+    builder::{Builder, Node},
+    spec::Schema,
+};
+use std::{
+    cell::{Ref, RefCell, RefMut},
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
+
+/// What a rule builds on: pass it to the calls of [`onnx::build`](crate::onnx::build).
+///
+/// Adding a node cannot fail. One that the opset does not allow is reported with all other
+/// problems once the whole model has been seen.
+#[derive(Clone)]
+pub struct Context(Rc<RefCell<State>>);
+
+pub(crate) struct State {
+    pub(crate) builder: GraphBuilder,
+    pub(crate) elements: Elements,
+    /// What is wrong with the op that is being lowered.
+    pub(crate) causes: Vec<Cause>,
+    /// Outputs that a rule cannot give, with the reason.
+    pub(crate) unavailable: HashMap<VarId, &'static str>,
+    /// The tensor arrays that are known to hold nothing.
+    pub(crate) empty_arrays: HashSet<VarId>,
+    /// The `int8` tensor behind each float tensor that holds quantised values.
+    pub(crate) quantized: HashMap<VarId, VarId>,
+    /// The declared rank of each result of the op that is being lowered.
+    pub(crate) result_ranks: Vec<Option<usize>>,
+    constants: HashMap<HostTensor, VarId>,
+    opset: u32,
+    paddle3: bool,
+}
+
+impl Context {
+    pub(crate) fn new(opset: u32, paddle3: bool) -> Self {
+        Self(Rc::new(RefCell::new(State {
+            builder: GraphBuilder::new(),
+            elements: Elements::default(),
+            causes: Vec::new(),
+            unavailable: HashMap::new(),
+            empty_arrays: HashSet::new(),
+            quantized: HashMap::new(),
+            result_ranks: Vec::new(),
+            constants: HashMap::new(),
+            opset,
+            paddle3,
+        })))
+    }
+
+    pub(crate) fn state(&self) -> Ref<'_, State> {
+        self.0.borrow()
+    }
+
+    pub(crate) fn state_mut(&self) -> RefMut<'_, State> {
+        self.0.borrow_mut()
+    }
+
+    /// The opset that the model is written for.
+    pub fn opset(&self) -> u32 {
+        self.state().opset
+    }
+
+    /// Whether Paddle 3 saved the model. A few ops changed their meaning with it.
+    pub fn is_paddle3(&self) -> bool {
+        self.state().paddle3
+    }
+
+    /// How many tensors the op that is being lowered gives, over all its outputs.
+    pub fn result_count(&self) -> usize {
+        self.state().result_ranks.len()
+    }
+
+    /// The rank that the program declares for the op's first result.
+    pub fn result_rank(&self) -> Option<i64> {
+        let rank = *self.state().result_ranks.first()?;
+        rank.map(|rank| rank as i64)
+    }
+
+    /// Fails the conversion, and lets the rule go on.
+    pub(crate) fn report(&self, cause: impl Into<Cause>) {
+        self.state_mut().causes.push(cause.into());
+    }
+
+    /// Fails the conversion below this opset, for a need that the dialect does not show.
+    pub fn require_opset(&self, since: u32, what: &str) {
+        if self.opset() < since {
+            self.report(Cause::needs_opset(since, what));
+        }
+    }
+
+    /// Stands for an output that the rule cannot compute. It is an error only if it is read.
+    pub fn unavailable(&self, reason: &'static str) -> Val {
+        let id = self.state_mut().builder.variable("unavailable");
+        self.state_mut().unavailable.insert(id, reason);
+        Val::new(self, id)
+    }
+
+    /// A constant. Equal ones are stored once.
+    pub fn constant(&self, value: HostTensor) -> Val {
+        let state = &mut *self.state_mut();
+        let entry = state.constants.entry(value);
+        let id = entry.or_insert_with_key(|value| state.builder.constant(value.clone()));
+        Val::new(self, *id)
+    }
+
+    /// A constant list of these numbers.
+    pub fn vector<T: Copy + Into<Scalar>>(&self, dtype: DataType, values: &[T]) -> Val {
+        let values: Vec<Scalar> = values.iter().map(|&value| value.into()).collect();
+        self.numbers(dtype, vec![values.len()], &values)
+    }
+
+    /// A constant of rank zero.
+    pub fn scalar(&self, dtype: DataType, value: impl Into<Scalar>) -> Val {
+        self.numbers(dtype, Vec::new(), &[value.into()])
+    }
+
+    /// A constant list of `int64`, as shapes and axes are.
+    pub fn ints(&self, values: &[i64]) -> Val {
+        self.vector(DataType::I64, values)
+    }
+
+    /// A constant `int64` of rank zero.
+    pub fn int(&self, value: i64) -> Val {
+        self.scalar(DataType::I64, value)
+    }
+
+    fn numbers(&self, dtype: DataType, shape: Vec<usize>, values: &[Scalar]) -> Val {
+        match from_scalars(dtype, shape.clone(), values) {
+            Some(tensor) => self.constant(tensor),
+            None => self.numbers(DataType::F64, shape, values).cast(dtype),
+        }
+    }
+
+    /// A `Scalar` argument as a tensor of rank zero, wherever it comes from.
+    pub fn number(&self, dtype: DataType, argument: &OrTensor<'_, Scalar, Val>) -> Val {
+        match argument {
+            OrTensor::Value(value) => self.scalar(dtype, *value),
+            OrTensor::Tensor(tensor) => tensor.reshape(&[]).cast(dtype),
+            OrTensor::Tensors(tensors) => self.join(tensors).reshape(&[]).cast(dtype),
+        }
+    }
+
+    /// An `IntArray` argument as a list of `int64`, wherever it comes from.
+    pub fn list(&self, argument: &OrTensor<'_, &IntArray, Val>) -> Val {
+        match argument {
+            OrTensor::Value(values) => self.ints(values),
+            OrTensor::Tensor(tensor) => tensor.as_list(),
+            OrTensor::Tensors(tensors) => self.join(tensors),
+        }
+    }
+
+    /// The elements of all these tensors as one list of `int64`.
+    pub fn join(&self, tensors: &[&Val]) -> Val {
+        let lists: Vec<_> = tensors.iter().map(|tensor| tensor.as_list()).collect();
+        match lists.is_empty() {
+            true => self.ints(&[]),
+            false => self.concat(&lists, 0),
+        }
+    }
+}
+
+impl Builder for Context {
+    type Value = Val;
+
+    fn make_output(&mut self, op: &'static Schema) -> Val {
+        let id = self.state_mut().builder.make_output(op);
+        Val::new(self, id)
+    }
+
+    fn add(&mut self, node: Node<Val>) {
+        let schema = node.schema;
+        let state = &mut *self.state_mut();
+        let block = state.builder.block();
+        state.builder.push(Op::from_node(node, |value| value.id));
+        let graph = state.builder.graph_mut();
+        let index = graph[block].ops.len() - 1;
+        if infer::annotate(graph, block, index, &mut state.elements) {
+            // Its output has become a constant.
+            graph[block].ops.pop();
+        } else {
+            let op = graph.op(block, index);
+            state.causes.extend(opset::check(schema, op, state.opset));
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Applies the rule of each op, and goes on after one that fails.
+
+use crate::{
+    Context, Onnx, Val,
+    infer::dims_of,
+    problem::{Problem, refuse},
+};
+use op_model::{BlockId, Format, Graph, OpRef, Role, VarId, Variable};
+use op_registry::{DataType, Position, Registry, Result, TensorKind};
+
+/// One pass over a Paddle graph.
+pub(super) struct Walk<'a> {
+    pub(super) source: &'a Graph,
+    pub(super) g: Context,
+    pub(super) problems: Vec<Problem>,
+    /// How many more ops may be lowered before loops stop trying to keep their shapes.
+    pub(super) budget: usize,
+    /// What each variable of the source has become.
+    values: Vec<Option<Val>>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(source: &'a Graph, opset: u32) -> Self {
+        let ops: usize = source.blocks().map(|(_, block)| block.ops.len()).sum();
+        Self {
+            source,
+            g: Context::new(opset, source.format() == Some(Format::Json)),
+            problems: Vec::new(),
+            budget: 8 * ops + 10_000,
+            values: vec![None; source.variables().len()],
+        }
+    }
+
+    pub(super) fn block(&mut self, block: BlockId) {
+        for op in self.source.ops(block) {
+            self.budget = self.budget.saturating_sub(1);
+            self.g.state_mut().builder.set_origin(Some(op));
+            let first_new = self.g.state().builder.graph().variables().len();
+            let lowered = match &op.role {
+                Role::Boundary => continue,
+                Role::Kernel => self.kernel(op),
+                Role::If { .. } | Role::While { .. } => self.control(op),
+                Role::Array {
+                    op,
+                    operands,
+                    results,
+                } => self.array(*op, operands, results),
+            };
+            match lowered {
+                Ok(results) => self.record(results, first_new),
+                Err(error) => {
+                    self.g.report(error.to_string());
+                    for id in op.writes() {
+                        self.values[id.index()] = Some(self.stand_in(id));
+                    }
+                }
+            }
+            self.flush(&op.op_type, || op.to_string());
+        }
+    }
+
+    /// Gives the causes found since the last call their place.
+    pub(super) fn flush(&mut self, subject: &str, place: impl Fn() -> String) {
+        let mut causes = std::mem::take(&mut self.g.state_mut().causes);
+        // An op that is refused has one reason; the others follow from it.
+        causes.sort_by_key(|cause| cause.opset.map(std::cmp::Reverse));
+        causes.dedup_by_key(|cause| cause.opset.is_some());
+        self.problems
+            .extend(causes.into_iter().map(|cause| Problem {
+                subject: subject.to_owned(),
+                place: place(),
+                cause,
+            }));
+    }
+
+    fn kernel(&mut self, op: OpRef<'a>) -> Result<Vec<(VarId, Val)>> {
+        let registry = Registry::global();
+        let known = registry.get(&op.op_type);
+        if !known.is_some_and(|known| registry.has_lowering::<Onnx>(known)) {
+            refuse!("there is no ONNX rule for this op");
+        }
+        let call = registry.bind_lowering::<Onnx>(&op)?;
+        let mut operands = Vec::with_capacity(call.operands().len());
+        for position in call.operands() {
+            let id = match position {
+                Position::Slot { name, index } => op.input_variables(name).get(*index).copied(),
+                Position::Variable(name) => op.named_variable(name),
+            };
+            let Some(id) = id else {
+                refuse!("it names a variable that the program lacks");
+            };
+            let kind = self.source[id].kind;
+            if kind != TensorKind::Dense {
+                refuse!("its rule takes no {kind} tensor");
+            }
+            operands.push(self.value(id));
+        }
+        let result = |position: &Position| match position {
+            Position::Slot { name, index } => op.output_variables(name).get(*index).copied(),
+            Position::Variable(_) => None,
+        };
+        let results: Vec<_> = call.results().iter().map(result).collect();
+        let rank = |id: &Option<VarId>| Some(self.source[(*id)?].shape.as_ref()?.len());
+        self.g.state_mut().result_ranks = results.iter().map(rank).collect();
+        let values = call.run(&mut self.g, &operands.iter().collect::<Vec<_>>())?;
+        let pairs = results.into_iter().zip(values);
+        Ok(pairs.filter_map(|(id, value)| id.zip(value)).collect())
+    }
+
+    fn record(&mut self, results: Vec<(VarId, Val)>, first_new: usize) {
+        for (id, value) in results {
+            let value = with_declared_rank(value, &self.source[id]);
+            if value.id.index() >= first_new && value.value().is_none() {
+                self.rename(&value, id);
+            }
+            self.define(id, value);
+        }
+    }
+
+    /// Gives a value the name of the variable that it stands for.
+    pub(super) fn rename(&self, value: &Val, id: VarId) {
+        let (name, mut state) = (self.source[id].name(), self.g.state_mut());
+        state.builder.graph_mut().rename(value.id, name.clone());
+    }
+
+    pub(super) fn define(&mut self, id: VarId, value: Val) {
+        self.values[id.index()] = Some(value);
+    }
+
+    /// Adds an argument to the block that is being built.
+    pub(super) fn argument(&self, variable: Variable) -> Val {
+        let id = self.g.state_mut().builder.input(variable);
+        Val::new(&self.g, id)
+    }
+
+    /// What a variable of the source has become.
+    pub(super) fn value(&mut self, id: VarId) -> Val {
+        let variable = &self.source[id];
+        let reason = match &self.values[id.index()] {
+            Some(value) => match self.g.state().unavailable.get(&value.id) {
+                Some(reason) => *reason,
+                None => return value.clone(),
+            },
+            None if variable.unset => return self.placeholder(variable),
+            None if variable.value.is_some() => {
+                let added = self
+                    .g
+                    .state_mut()
+                    .builder
+                    .graph_mut()
+                    .add_variable(variable.clone());
+                return self.values[id.index()]
+                    .insert(Val::new(&self.g, added))
+                    .clone();
+            }
+            None if variable.persistable => {
+                self.lacks_weight(variable);
+                let stand_in = self.stand_in(id);
+                return self.values[id.index()].insert(stand_in).clone();
+            }
+            None => "its op's rule does not give it",
+        };
+        let name = variable.name().escape_debug();
+        self.g
+            .report(format!("`{name}` cannot be computed: {reason}"));
+        self.stand_in(id)
+    }
+
+    fn lacks_weight(&mut self, weight: &Variable) {
+        self.problems.push(Problem {
+            subject: "weight".to_owned(),
+            place: format!("weight `{}`", weight.name().escape_debug()),
+            cause: "it has no value; the weights (`.pdiparams`) must lie beside the program".into(),
+        });
+    }
+
+    /// What the program declares, in place of a value that could not be lowered.
+    fn stand_in(&self, id: VarId) -> Val {
+        let mut state = self.g.state_mut();
+        let added = state
+            .builder
+            .graph_mut()
+            .add_variable(self.source[id].clone());
+        Val::new(&self.g, added)
+    }
+
+    /// Any value of a variable's dtype and rank.
+    pub(super) fn placeholder(&self, like: &Variable) -> Val {
+        let dtype = like.dtype.unwrap_or(DataType::F32);
+        match like.kind {
+            TensorKind::TensorArray => self.empty_array(dtype),
+            _ => {
+                let rank = like.shape.as_ref().map_or(0, Vec::len);
+                self.g.scalar(dtype, 0).reshape(&vec![1; rank])
+            }
+        }
+    }
+}
+
+/// Takes the declared rank where the nodes do not show one, or where Paddle's releases disagree:
+/// older ones have no tensors of rank zero, and declare `[1]`.
+fn with_declared_rank(value: Val, declared: &Variable) -> Val {
+    let Some(declared) = dims_of(declared).filter(|_| declared.kind == TensorKind::Dense) else {
+        return value;
+    };
+    match (value.known_dims().as_deref(), &declared[..]) {
+        (None, _) => value.with_dims(&vec![None; declared.len()]),
+        (Some([]), [Some(1)]) => value.reshape(&[1]),
+        (Some([Some(1)]), []) => value.reshape(&[]),
+        _ => value,
+    }
+}

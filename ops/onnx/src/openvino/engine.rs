@@ -1,0 +1,127 @@
+//! Compiles and runs a model through OpenVINO's C interface.
+
+use crate::{Model, problem::refuse};
+use op_model::HostTensor;
+use op_registry::{DataType, Error, Result};
+use openvino::{Core, DeviceType, ElementType, InferRequest, RwPropertyKey, Shape, Tensor};
+use std::fmt::Display;
+
+const DTYPES: [(DataType, ElementType); 13] = [
+    (DataType::Bool, ElementType::Boolean),
+    (DataType::I8, ElementType::I8),
+    (DataType::I16, ElementType::I16),
+    (DataType::I32, ElementType::I32),
+    (DataType::I64, ElementType::I64),
+    (DataType::U8, ElementType::U8),
+    (DataType::U16, ElementType::U16),
+    (DataType::U32, ElementType::U32),
+    (DataType::U64, ElementType::U64),
+    (DataType::F16, ElementType::F16),
+    (DataType::BF16, ElementType::Bf16),
+    (DataType::F32, ElementType::F32),
+    (DataType::F64, ElementType::F64),
+];
+
+fn failed<E: Display>(step: &'static str) -> impl Fn(E) -> Error {
+    move |error| Error::other(format_args!("OpenVINO cannot {step}: {error}"))
+}
+
+pub(super) struct Engine {
+    request: InferRequest,
+    inputs: usize,
+    outputs: usize,
+    /// It owns the plug-in that the request runs in, so it is dropped last.
+    _core: Core,
+}
+
+impl Engine {
+    pub(super) fn load() -> Result<(), String> {
+        super::library::load()
+    }
+
+    pub(super) fn compile(model: &Model) -> Result<Self> {
+        let mut bytes = Vec::new();
+        model
+            .encode()
+            .write(&mut bytes)
+            .map_err(failed("take the model"))?;
+        let mut core = Core::new().map_err(failed("start"))?;
+        // On a processor with bfloat16 it would otherwise compute in that.
+        core.set_property(
+            &DeviceType::CPU,
+            &RwPropertyKey::HintInferencePrecision,
+            "f32",
+        )
+        .map_err(failed("use the CPU"))?;
+        let read = core
+            .read_model_from_buffer(&bytes, None)
+            .map_err(failed("read the model"))?;
+        let request = (core.compile_model(&read, DeviceType::CPU))
+            .and_then(|compiled| compiled.create_infer_request())
+            .map_err(failed("compile the model"))?;
+        Ok(Self {
+            request,
+            inputs: model.graph().inputs().len(),
+            outputs: model.graph().outputs().len(),
+            _core: core,
+        })
+    }
+
+    pub(super) fn run(&mut self, inputs: &[&HostTensor]) -> Result<Vec<HostTensor>> {
+        if inputs.len() != self.inputs {
+            refuse!(
+                "the model has {} inputs, and {} were given",
+                self.inputs,
+                inputs.len()
+            );
+        }
+        for (index, input) in inputs.iter().enumerate() {
+            self.request
+                .set_input_tensor_by_index(index, &upload(input)?)
+                .map_err(failed("take an input"))?;
+        }
+        self.request.infer().map_err(failed("run the model"))?;
+        let output = |index| self.request.get_output_tensor_by_index(index);
+        (0..self.outputs)
+            .map(|index| download(&output(index).map_err(failed("give an output"))?))
+            .collect()
+    }
+}
+
+fn upload(host: &HostTensor) -> Result<Tensor> {
+    let Some(&(_, element)) = DTYPES.iter().find(|(dtype, _)| *dtype == host.dtype()) else {
+        refuse!("OpenVINO takes no {}", host.dtype());
+    };
+    let sizes: Vec<_> = host.shape().iter().map(|&size| size as i64).collect();
+    let copy = || -> Result<Tensor, openvino::InferenceError> {
+        let mut tensor = Tensor::new(element, &Shape::new(&sizes)?)?;
+        // An empty tensor has no address to make a slice from.
+        if !host.bytes().is_empty() {
+            tensor.get_raw_data_mut()?.copy_from_slice(host.bytes());
+        }
+        Ok(tensor)
+    };
+    copy().map_err(failed("take an input"))
+}
+
+fn download(tensor: &Tensor) -> Result<HostTensor> {
+    let read = || -> Result<_, openvino::InferenceError> {
+        let shape = tensor.get_shape()?;
+        let sizes: Vec<_> = shape
+            .get_dimensions()
+            .iter()
+            .map(|&size| size as usize)
+            .collect();
+        let bytes = if sizes.contains(&0) {
+            &[]
+        } else {
+            tensor.get_raw_data()?
+        };
+        Ok((tensor.get_element_type()?, sizes, bytes.to_vec()))
+    };
+    let (element, shape, bytes) = read().map_err(failed("give an output"))?;
+    let Some(&(dtype, _)) = DTYPES.iter().find(|(_, known)| *known == element) else {
+        refuse!("OpenVINO gave an output of type {element}");
+    };
+    HostTensor::new(dtype, shape, bytes).map_err(Error::other)
+}

@@ -1,0 +1,99 @@
+//! Why a model cannot be converted.
+
+use std::{collections::HashMap, fmt};
+
+/// One thing that stands in the way, before it is known where.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cause {
+    pub(crate) text: String,
+    /// The opset from which it is no obstacle.
+    pub(crate) opset: Option<u32>,
+}
+
+impl Cause {
+    pub(crate) fn needs_opset(since: u32, what: &str) -> Self {
+        Self {
+            text: format!("ONNX's {what} needs opset {since}"),
+            opset: Some(since),
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Cause {
+    fn from(text: T) -> Self {
+        Self {
+            text: text.into(),
+            opset: None,
+        }
+    }
+}
+
+/// A cause, and the op or input that has it.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
+    /// What the places of equal problems have in common: the op's name.
+    pub(crate) subject: String,
+    pub(crate) place: String,
+    pub(crate) cause: Cause,
+}
+
+/// All that keeps a model from being converted.
+///
+/// It prints a line for each kind of problem, with the first place that has it.
+#[derive(Clone, Debug)]
+pub struct Unsupported {
+    problems: Vec<Problem>,
+}
+
+impl Unsupported {
+    pub(crate) fn check(problems: Vec<Problem>) -> Result<(), Self> {
+        match problems.is_empty() {
+            true => Ok(()),
+            false => Err(Self { problems }),
+        }
+    }
+
+    /// The opset that removes every problem that an opset can.
+    pub(crate) fn highest_opset(&self) -> Option<u32> {
+        self.problems.iter().filter_map(|p| p.cause.opset).max()
+    }
+}
+
+impl fmt::Display for Unsupported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut counts: HashMap<_, usize> = HashMap::new();
+        for problem in &self.problems {
+            *counts
+                .entry((&problem.subject, &problem.cause))
+                .or_default() += 1;
+        }
+        f.write_str("the model cannot be converted to ONNX:")?;
+        for problem in &self.problems {
+            let Some(count) = counts.remove(&(&problem.subject, &problem.cause)) else {
+                continue;
+            };
+            write!(f, "\n  {}", problem.place)?;
+            if count > 1 {
+                write!(f, " and {} more", count - 1)?;
+            }
+            write!(f, ": {}", problem.cause.text)?;
+        }
+        match self.highest_opset() {
+            Some(opset) => write!(f, "\npass `--opset {opset}` or higher, or no `--opset`"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Unsupported {}
+
+/// What to do about a value that the converter needs and only a run would tell.
+pub(crate) const FIX_SHAPES: &str = "fix the inputs' shapes with `--input-shape NAME=1,3,224,224`";
+
+/// Leaves a rule with the reason why it cannot lower its op.
+macro_rules! refuse {
+    ($($text:tt)*) => {
+        return Err(op_registry::Error::other(format!($($text)*)))
+    };
+}
+pub(crate) use refuse;

@@ -1,0 +1,140 @@
+//! Functions of pairs of elements.
+
+use super::prelude::*;
+use crate::constant::is_float;
+use std::f64::consts::PI;
+
+/// Both operands in the wider of their dtypes.
+fn promoted(x: &Val, y: &Val) -> (Val, Val) {
+    let width = |dtype: DataType| (is_float(dtype), dtype != DataType::Bool, dtype.size());
+    let dtype = std::cmp::max_by_key(y.dtype(), x.dtype(), |&dtype| width(dtype));
+    (x.cast(dtype), y.cast(dtype))
+}
+
+/// Unless `axis` is -1, it says where the shorter operand's axes start among the longer one's.
+fn operands(x: &Val, y: &Val, axis: i32) -> Result<(Val, Val)> {
+    let (x, y) = promoted(x, y);
+    if axis == -1 {
+        return Ok((x, y));
+    }
+    let rank = x.rank().max(y.rank());
+    if !(0..=rank).contains(&axis.into()) {
+        refuse!("`axis` is {axis}, and the operands have {rank} axes");
+    }
+    Ok((x.aligned(axis.into(), rank), y.aligned(axis.into(), rank)))
+}
+
+macro_rules! broadcasting {
+    ($($op:ident => $name:ident($x:ident, $y:ident) = $formula:expr,)*) => {$(
+        #[lowering(ops::$op, target = Onnx)]
+        fn $name($x: &Val, $y: &Val, axis: i32) -> Result<Val> {
+            let ($x, $y) = operands($x, $y, axis)?;
+            Ok($formula)
+        }
+    )*};
+}
+
+broadcasting! {
+    Add => add(x, y) = if x.dtype() == DataType::Bool { x.or(y) } else { x + y },
+    Subtract => subtract(x, y) = x - y,
+    Multiply => multiply(x, y) = if x.dtype() == DataType::Bool { x.and(y) } else { x * y },
+    Divide => divide(x, y) = x / y,
+    FloorDivide => floor_divide(x, y) = match is_float(x.dtype()) {
+        true => (x / y).floor(),
+        false => (&x - x.remainder(&y)) / y,
+    },
+    Remainder => remainder(x, y) = x.remainder(y),
+    ElementwisePow => pow(x, y) = x.pow(y),
+    Maximum => maximum(x, y) = x.maximum(y),
+    Minimum => minimum(x, y) = x.minimum(y),
+    Equal => equal(x, y) = x.equal(y),
+    NotEqual => not_equal(x, y) = x.equal(y).not(),
+    LessThan => less_than(x, y) = ordered(x).less(ordered(y)),
+    LessEqual => less_equal(x, y) = ordered(x).less_or_equal(ordered(y)),
+    GreaterThan => greater_than(x, y) = ordered(x).greater(ordered(y)),
+    GreaterEqual => greater_equal(x, y) = ordered(x).greater_or_equal(ordered(y)),
+}
+
+/// ONNX does not order or count booleans.
+pub(super) fn ordered(x: Val) -> Val {
+    if x.dtype() == DataType::Bool {
+        x.cast(DataType::I32)
+    } else {
+        x
+    }
+}
+
+macro_rules! logic {
+    ($($logical:ident $bitwise:ident => $of_truths:ident $of_bits:ident,)*) => {$(
+        #[lowering(ops::$logical, target = Onnx)]
+        fn $of_truths(g: &mut Context, x: &Val, y: &Val) -> Val {
+            build::$of_truths(&x.cast(DataType::Bool), &y.cast(DataType::Bool)).build(g)
+        }
+
+        #[lowering(ops::$bitwise, target = Onnx)]
+        fn $of_bits(g: &mut Context, x: &Val, y: &Val) -> Val {
+            match promoted(x, y) {
+                (x, y) if x.dtype() == DataType::Bool => $of_truths(g, &x, &y),
+                (x, y) => build::$of_bits(&x, &y).build(g),
+            }
+        }
+    )*};
+}
+
+logic! {
+    LogicalAnd BitwiseAnd => and bitwise_and,
+    LogicalOr BitwiseOr => or bitwise_or,
+    LogicalXor BitwiseXor => xor bitwise_xor,
+}
+
+#[lowering(ops::Fmax, target = Onnx)]
+fn fmax(x: &Val, y: &Val) -> Val {
+    x.greater(y).or(y.equal(y).not()).select(x, y)
+}
+
+#[lowering(ops::Fmin, target = Onnx)]
+fn fmin(x: &Val, y: &Val) -> Val {
+    x.less(y).or(y.equal(y).not()).select(x, y)
+}
+
+#[lowering(ops::Atan2, target = Onnx)]
+fn atan2(g: &mut Context, x: &Val, y: &Val) -> Val {
+    let dtype = if is_float(x.dtype()) {
+        x.dtype()
+    } else {
+        DataType::F64
+    };
+    let (rise, run) = (x.cast(dtype), y.cast(dtype));
+    let slope = rise.equal(0).select(&rise, &rise / &run);
+    // One over a number shows the sign of a zero too.
+    let is_negative = |x: &Val| x.less(0).or(x.reciprocal().less(0));
+    let half_turn = is_negative(&rise).select(&rise.like(-PI), PI);
+    build::atan(&slope).build(g) + is_negative(&run).select(&half_turn, 0)
+}
+
+#[lowering(ops::Lerp, target = Onnx)]
+fn lerp(x: &Val, y: &Val, weight: &Val) -> Val {
+    x + (y - x) * weight
+}
+
+#[lowering(ops::Isclose, target = Onnx)]
+fn isclose(x: &Val, y: &Val, rtol: Scalar, atol: Scalar, equal_nan: bool) -> Val {
+    let near = (x - y).abs().less_or_equal(y.abs().affine(rtol, atol));
+    let close = near.and(y.is_inf().not()).or(x.equal(y));
+    if equal_nan {
+        close.or(x.is_nan().and(y.is_nan()))
+    } else {
+        close
+    }
+}
+
+#[lowering(ops::Where, target = Onnx)]
+fn select(condition: &Val, x: &Val, y: &Val) -> Val {
+    let (x, y) = promoted(x, y);
+    condition.cast(DataType::Bool).select(&x, y)
+}
+
+#[lowering(ops::MaskedFill, target = Onnx)]
+fn masked_fill(x: &Val, mask: &Val, value: &Val) -> Val {
+    mask.cast(DataType::Bool).select(&value.cast(x.dtype()), x)
+}

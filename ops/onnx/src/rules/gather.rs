@@ -1,0 +1,127 @@
+//! Reading and writing by index.
+
+use super::{prelude::*, shape::broadcast_tensors};
+use onnx::Reduction;
+
+/// Paddle also takes a list of indices as a column.
+fn without_column(index: &Val) -> Val {
+    if index.rank() == 2 {
+        index.reshape(&[-1])
+    } else {
+        index.clone()
+    }
+}
+
+#[lowering(ops::Gather, target = Onnx)]
+fn gather(x: &Val, index: &Val, axis: Scalar) -> Result<Val> {
+    Ok(x.gather(x.axis(axis.to_i64())?, &without_column(index)))
+}
+
+#[lowering(ops::GatherNd, target = Onnx)]
+pub(super) fn gather_nd(g: &mut Context, x: &Val, index: &Val) -> Val {
+    build::gather_nd(x, &index.cast(DataType::I64)).build(g)
+}
+
+#[lowering(ops::IndexSelect, target = Onnx)]
+fn index_select(x: &Val, index: &Val, axis: i32) -> Result<Val> {
+    Ok(x.gather(x.axis(axis)?, &index.reshape(&[-1])))
+}
+
+#[lowering(ops::IndexSample, target = Onnx)]
+fn index_sample(x: &Val, index: &Val) -> Val {
+    x.gather_elements(1, index)
+}
+
+#[lowering(ops::TakeAlongAxis, target = Onnx)]
+fn take_along_axis(arr: &Val, indices: &Val, axis: i32) -> Result<Val> {
+    Ok(arr.gather_elements(arr.axis(axis)?, indices))
+}
+
+#[lowering(ops::PutAlongAxis, target = Onnx)]
+fn put_along_axis(
+    g: &mut Context,
+    arr: &Val,
+    indices: &Val,
+    values: &Val,
+    axis: i32,
+    reduce: ops::PutReduce,
+    include_self: bool,
+) -> Result<Val> {
+    let values = values.expand(&indices.shape());
+    let call = build::scatter_elements(arr, indices, &values).axis(arr.axis(axis)?);
+    Ok(match (reduce, include_self) {
+        (ops::PutReduce::Assign, _) => call,
+        (ops::PutReduce::Add, true) => call.reduction(Reduction::Add),
+        (ops::PutReduce::Mul | ops::PutReduce::Multiply, true) => call.reduction(Reduction::Mul),
+        _ => refuse!(
+            "`reduce` {:?} with `include_self` {include_self}",
+            reduce.as_str()
+        ),
+    }
+    .build(g))
+}
+
+#[lowering(ops::MaskedSelect, target = Onnx)]
+fn masked_select(x: &Val, mask: &Val) -> Val {
+    let [x, mask] = [(x, mask), (mask, x)].map(|(a, b)| a.expand(&b.shape()).reshape(&[-1]));
+    x.gather(0, &mask.non_zero().at(0, 0))
+}
+
+#[lowering(ops::Embedding, target = Onnx)]
+fn embedding(x: &Val, weight: &Val, padding_idx: i64) -> Val {
+    let rows = weight.gather(0, x);
+    match padding_idx {
+        -1 => rows,
+        _ => x
+            .equal(padding_idx)
+            .unsqueeze(&[-1])
+            .select(&rows.like(0), &rows),
+    }
+}
+
+#[lowering(ops::LookupTable, target = Onnx)]
+fn lookup_table(x: &Val, weight: &Val, padding_idx: i64) -> Result<Val> {
+    Ok(embedding(&x.squeeze(&[x.axis(-1)?]), weight, padding_idx))
+}
+
+#[lowering(ops::Scatter, target = Onnx)]
+fn scatter(g: &mut Context, x: &Val, index: &Val, updates: &Val, overwrite: bool) -> Val {
+    let updates = if updates.rank() < x.rank() {
+        updates.unsqueeze(&[0])
+    } else {
+        updates.clone()
+    };
+    let rows = index.as_list().unsqueeze(&[1]);
+    if overwrite {
+        return build::scatter_nd(x, &rows, &updates).build(g);
+    }
+    // The rows that are named start from zero.
+    let cleared = build::scatter_nd(x, &rows, &x.like(0).expand(&updates.shape())).build(g);
+    scatter_nd_add(g, &cleared, &rows, &updates)
+}
+
+#[lowering(ops::ScatterNdAdd, target = Onnx)]
+fn scatter_nd_add(g: &mut Context, x: &Val, index: &Val, updates: &Val) -> Val {
+    let call = build::scatter_nd(x, &index.cast(DataType::I64), updates);
+    call.reduction(Reduction::Add).build(g)
+}
+
+#[lowering(ops::IndexPut, target = Onnx)]
+fn index_put(g: &mut Context, x: &Val, indices: &[&Val], value: &Val, accumulate: bool) -> Val {
+    // A mask stands for an index along each of its axes.
+    let along_axes = |&index: &&Val| match index.dtype() {
+        DataType::Bool => (0..index.rank())
+            .map(|axis| index.non_zero().at(0, axis))
+            .collect(),
+        _ => vec![index.cast(DataType::I64)],
+    };
+    let indices: Vec<_> = indices.iter().flat_map(along_axes).collect();
+    let places = g.stack(&broadcast_tensors(&indices.iter().collect::<Vec<_>>()), -1);
+    let updates = value
+        .cast(x.dtype())
+        .expand(&gather_nd(g, x, &places).shape());
+    match accumulate {
+        true => scatter_nd_add(g, x, &places, &updates),
+        false => build::scatter_nd(x, &places, &updates).build(g),
+    }
+}

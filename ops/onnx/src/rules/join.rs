@@ -1,0 +1,162 @@
+//! Joining, cutting and padding.
+
+use super::{prelude::*, reduction::add_n};
+use crate::value::axis_of;
+use op_registry::OrTensor;
+use ops::PadMode;
+
+fn common_rank(parts: &[&Val]) -> i64 {
+    parts.iter().map(|part| part.rank()).max().unwrap_or(0)
+}
+
+#[lowering(ops::Concat, target = Onnx)]
+fn concat(g: &mut Context, x: &[&Val], axis: Scalar) -> Result<Val> {
+    let axis = axis_of(axis.to_i64(), common_rank(x))?;
+    Ok(g.concat(x, axis))
+}
+
+#[lowering(ops::Stack, target = Onnx)]
+fn stack(g: &mut Context, x: &[&Val], axis: i32) -> Result<Val> {
+    Ok(g.stack(x, axis_of(axis.into(), common_rank(x) + 1)?))
+}
+
+#[lowering(ops::Split, target = Onnx)]
+fn split(g: &mut Context, x: &Val, sections: Ints<'_>, axis: Scalar, num: i32) -> Result<Vec<Val>> {
+    let (axis, count) = (x.axis(axis.to_i64())?, g.result_count());
+    if num > 0 || matches!(sections, OrTensor::Value(list) if list.is_empty()) {
+        return Ok(x.split(axis, count));
+    }
+    // One size may be -1, for what the others leave.
+    let (sizes, whole) = (g.list(&sections), x.size_of(axis));
+    let sizes = match sizes
+        .elements()
+        .and_then(|all| all.into_iter().collect::<Option<Vec<_>>>())
+    {
+        Some(known) => {
+            let others = known
+                .iter()
+                .fold(1i64, |all, &size| all.saturating_add(size));
+            let size = |&size: &i64| {
+                if size < 0 {
+                    &whole - others
+                } else {
+                    g.int(size)
+                }
+            };
+            g.stack(&known.iter().map(size).collect::<Vec<_>>(), 0)
+        }
+        None => {
+            let rest = whole - sizes.reduce_sum(&[0], false) - 1;
+            sizes.less(0).select(&rest, &sizes)
+        }
+    };
+    let call = build::split(x, count).axis(axis);
+    Ok(match (g.opset(), sizes.scalars()) {
+        (..13, Some(known)) => {
+            let known: Vec<_> = known.into_iter().map(Scalar::to_i64).collect();
+            call.split_attr(&known).build(g)
+        }
+        _ => call.split(&sizes).build(g),
+    })
+}
+
+#[lowering(ops::Unbind, target = Onnx)]
+fn unbind(g: &mut Context, x: &Val, axis: i32) -> Result<Vec<Val>> {
+    let axis = x.axis(axis)?;
+    Ok((0..g.result_count() as i64)
+        .map(|index| x.at(axis, index))
+        .collect())
+}
+
+#[lowering(ops::Unstack, target = Onnx)]
+fn unstack(g: &mut Context, x: &Val, axis: i32, _num: i32) -> Result<Vec<Val>> {
+    unbind(g, x, axis)
+}
+
+/// The same columns of each matrix.
+fn columns(matrices: &[&Val], start: i32, length: i32) -> Vec<Val> {
+    let (start, end) = (i64::from(start), i64::from(start) + i64::from(length));
+    let end = if length < 0 || start < 0 && end >= 0 {
+        i64::MAX
+    } else {
+        end
+    };
+    matrices.iter().map(|x| x.slice(1, start, end)).collect()
+}
+
+#[lowering(ops::PartialConcat, target = Onnx)]
+fn partial_concat(g: &mut Context, x: &[&Val], start_index: i32, length: i32) -> Val {
+    g.concat(&columns(x, start_index, length), 1)
+}
+
+#[lowering(ops::PartialSum, target = Onnx)]
+fn partial_sum(x: &[&Val], start_index: i32, length: i32) -> Result<Val> {
+    add_n(&columns(x, start_index, length).iter().collect::<Vec<_>>())
+}
+
+#[lowering(ops::Pad, target = Onnx)]
+fn pad(g: &mut Context, x: &Val, paddings: &[i32], pad_value: Number<'_>) -> Result<Val> {
+    if paddings.len() as i64 != 2 * x.rank() {
+        refuse!("{} paddings do not fit {}", paddings.len(), x.describe());
+    }
+    let side = |first| paddings.iter().skip(first).step_by(2);
+    let pads: Vec<_> = side(0).chain(side(1)).copied().collect();
+    Ok(x.pad(&g.ints(&widen(&pads)), g.number(x.dtype(), &pad_value)))
+}
+
+/// Pads an image. `pairs` says where each spatial axis has its two sizes in `paddings`.
+fn pad_image(
+    x: &Val,
+    paddings: &Val,
+    pairs: &[i64],
+    mode: PadMode,
+    value: f64,
+    format: DataFormat,
+) -> Result<Val> {
+    let (g, rank) = (&mut x.context(), pairs.len() as i64 + 2);
+    x.expect_rank(rank)?;
+    let first = if format.channel_axis() == 1 { 2 } else { 1 };
+    let size = |axis: i64, side: i64| match pairs.get((axis - first) as usize) {
+        Some(pair) => paddings.at(0, 2 * pair + side),
+        None => g.int(0),
+    };
+    let mode = match mode {
+        PadMode::Constant => onnx::PadMode::Constant,
+        PadMode::Reflect => onnx::PadMode::Reflect,
+        PadMode::Replicate | PadMode::Edge => onnx::PadMode::Edge,
+        PadMode::Circular => {
+            return Ok((first..first + rank - 2).fold(x.clone(), |x, axis| {
+                let (before, whole) = (size(axis, 0), x.size_of(axis));
+                let places = (&before + &whole + size(axis, 1)).iota() - before;
+                x.gather(axis, &places.remainder(whole))
+            }));
+        }
+    };
+    let sizes: Vec<_> = (0..2 * rank).map(|at| size(at % rank, at / rank)).collect();
+    let pads = g.stack(&sizes, 0);
+    Ok(match mode {
+        onnx::PadMode::Constant => x.pad(&pads, value),
+        _ => build::pad(x, &pads).mode(mode).build(g),
+    })
+}
+
+macro_rules! image_pads {
+    ($($op:ident => $name:ident, $pairs:expr;)*) => {$(
+        #[lowering(ops::$op, target = Onnx)]
+        fn $name(
+            g: &mut Context,
+            x: &Val,
+            paddings: Ints<'_>,
+            mode: PadMode,
+            pad_value: f64,
+            data_format: DataFormat,
+        ) -> Result<Val> {
+            pad_image(x, &g.list(&paddings), &$pairs, mode, pad_value, data_format)
+        }
+    )*};
+}
+
+image_pads! {
+    Pad2d => pad2d, [0, 1];
+    Pad3d => pad3d, [2, 1, 0];
+}

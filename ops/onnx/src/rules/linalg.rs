@@ -1,0 +1,75 @@
+//! Products of matrices and vectors.
+
+use super::prelude::*;
+use crate::constant::is_float;
+
+#[lowering(ops::Matmul, target = Onnx)]
+fn matmul(x: &Val, y: &Val, transpose_x: bool, transpose_y: bool) -> Val {
+    if (transpose_x || transpose_y) && x.rank() == 2 && y.rank() == 2 && is_float(x.dtype()) {
+        return x.gemm(y, [transpose_x, transpose_y], 1.0, None);
+    }
+    let side = |x: &Val, transposed| {
+        if transposed {
+            x.move_axis(-1, -2)
+        } else {
+            x.clone()
+        }
+    };
+    side(x, transpose_x).matmul(side(y, transpose_y))
+}
+
+#[lowering(ops::LegacyMatmul, target = Onnx)]
+fn legacy_matmul(x: &Val, y: &Val, transpose_x: bool, transpose_y: bool, alpha: f32) -> Val {
+    matmul(x, y, transpose_x, transpose_y).affine(alpha, 0)
+}
+
+#[lowering(ops::MatmulWithFlatten, target = Onnx)]
+fn matmul_with_flatten(
+    g: &mut Context,
+    x: &Val,
+    y: &Val,
+    x_num_col_dims: i32,
+    y_num_col_dims: i32,
+) -> Result<Val> {
+    let (x_split, y_split) = (x.axis(x_num_col_dims)?, y.axis(y_num_col_dims)?);
+    if x.rank() == 2 && y.rank() == 2 {
+        return Ok(x.matmul(y));
+    }
+    let rows = build::flatten(x).axis(x_split).build(g);
+    let product = rows.matmul(build::flatten(y).axis(y_split).build(g));
+    let outer = [
+        x.shape().slice(0, 0, x_split),
+        y.shape().slice(0, y_split, i64::MAX),
+    ];
+    Ok(product.reshape_to(&g.concat(&outer, 0)))
+}
+
+#[lowering(ops::Bmm, target = Onnx)]
+fn bmm(x: &Val, y: &Val) -> Val {
+    x.matmul(y)
+}
+
+#[lowering(ops::Mv, target = Onnx)]
+fn mv(x: &Val, vec: &Val) -> Val {
+    x.matmul(vec)
+}
+
+#[lowering(ops::Dot, target = Onnx)]
+fn dot(x: &Val, y: &Val) -> Result<Val> {
+    Ok((x * y).reduce_sum(&[x.axis(-1)?], false))
+}
+
+#[lowering(ops::Addmm, target = Onnx)]
+fn addmm(input: &Val, x: &Val, y: &Val, beta: f32, alpha: f32) -> Val {
+    x.gemm(y, [false; 2], alpha, Some((input, beta)))
+}
+
+#[lowering(ops::Baddbmm, target = Onnx)]
+fn baddbmm(input: &Val, x: &Val, y: &Val, beta: f32, alpha: f32) -> Val {
+    x.matmul(y).affine(alpha, input.affine(beta, 0))
+}
+
+#[lowering(ops::Einsum, target = Onnx)]
+fn einsum(g: &mut Context, x: &[&Val], equation: &str) -> Val {
+    build::einsum(x.iter().copied(), equation).build(g)
+}

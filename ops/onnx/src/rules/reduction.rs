@@ -1,0 +1,148 @@
+//! Ops that combine many elements.
+
+use super::{binary::ordered, prelude::*};
+
+/// The axes that a reduction means. None at all means every one.
+fn axes(x: &Val, listed: &[i64], all: bool) -> Result<Vec<i64>> {
+    if all || listed.is_empty() || x.rank() == 0 {
+        return Ok((0..x.rank()).collect());
+    }
+    let mut axes = listed
+        .iter()
+        .map(|&axis| x.axis(axis))
+        .collect::<Result<Vec<_>>>()?;
+    axes.sort_unstable();
+    axes.dedup();
+    Ok(axes)
+}
+
+macro_rules! reductions {
+    ($($($op:ident)+ => $name:ident = $reduce:expr,)*) => {$(
+        #[lowering($(ops::$op,)+ target = Onnx)]
+        fn $name(x: &Val, axis: &IntArray, keepdim: bool, reduce_all: bool) -> Result<Val> {
+            let reduce: fn(&Val, &[i64], bool) -> Val = $reduce;
+            Ok(reduce(x, &axes(x, axis, reduce_all)?, keepdim))
+        }
+    )*};
+}
+
+reductions! {
+    Mean => mean = Val::reduce_mean,
+    Max Amax => max = Val::reduce_max,
+    Min Amin => min = Val::reduce_min,
+    Prod => prod = Val::reduce_prod,
+    Any => any = |x, axes, keep| count(x, axes, keep).greater(0),
+    All => all = |x, axes, keep| count(&x.cast(DataType::Bool).not(), axes, keep).equal(0),
+}
+
+/// How many elements are not zero. Unlike a maximum, it is defined for an empty tensor.
+fn count(x: &Val, axes: &[i64], keep: bool) -> Val {
+    x.cast(DataType::Bool)
+        .cast(DataType::I64)
+        .reduce_sum(axes, keep)
+}
+
+#[lowering(ops::Sum, target = Onnx)]
+fn sum(
+    g: &mut Context,
+    x: &Val,
+    axis: Ints<'_>,
+    keepdim: bool,
+    reduce_all: bool,
+    dtype: Option<DataType>,
+) -> Result<Val> {
+    let x = x.cast(dtype.unwrap_or(match x.dtype() {
+        DataType::Bool | DataType::I32 => DataType::I64,
+        other => other,
+    }));
+    let listed = g.list(&axis);
+    let Some(known) = listed.scalars().or(reduce_all.then(Vec::new)) else {
+        return Ok(build::reduce_sum(&x)
+            .axes(&listed)
+            .keepdims(keepdim)
+            .build(g));
+    };
+    let known: Vec<_> = known.into_iter().map(Scalar::to_i64).collect();
+    let total = ordered(x.clone()).reduce_sum(&axes(&x, &known, reduce_all)?, keepdim);
+    Ok(total.cast(x.dtype()))
+}
+
+#[lowering(ops::MeanAll, target = Onnx)]
+fn mean_all(x: &Val) -> Result<Val> {
+    Ok(x.reduce_mean(&axes(x, &[], true)?, false))
+}
+
+#[lowering(ops::Logsumexp, target = Onnx)]
+fn logsumexp(x: &Val, axis: &[i32], keepdim: bool, reduce_all: bool) -> Result<Val> {
+    let axes = axes(x, &widen(axis), reduce_all)?;
+    // Without its largest element taken out, the sum would overflow.
+    let peak = x.reduce_max(&axes, true);
+    let total = (x - &peak).exp().reduce_sum(&axes, true).log() + peak;
+    Ok(if keepdim { total } else { total.squeeze(&axes) })
+}
+
+fn norm(x: &Val, order: f32, axes: &[i64], keep: bool) -> Val {
+    match order {
+        0.0 => count(x, axes, keep).cast(x.dtype()),
+        1.0 => x.abs().reduce_sum(axes, keep),
+        2.0 => (x * x).reduce_sum(axes, keep).sqrt(),
+        f32::INFINITY => x.abs().reduce_max(axes, keep),
+        f32::NEG_INFINITY => x.abs().reduce_min(axes, keep),
+        _ => x.abs().pow(order).reduce_sum(axes, keep).pow(order.recip()),
+    }
+}
+
+#[lowering(ops::PNorm, target = Onnx)]
+fn p_norm(
+    x: &Val,
+    porder: f32,
+    axis: i32,
+    _epsilon: f32,
+    keepdim: bool,
+    asvector: bool,
+) -> Result<Val> {
+    Ok(norm(
+        x,
+        porder,
+        &axes(x, &[axis.into()], asvector)?,
+        keepdim,
+    ))
+}
+
+#[lowering(ops::Dist, target = Onnx)]
+fn dist(x: &Val, y: &Val, p: f32) -> Result<Val> {
+    let difference = x - y;
+    Ok(norm(&difference, p, &axes(&difference, &[], true)?, false))
+}
+
+#[lowering(ops::Cumsum, target = Onnx)]
+fn cumsum(
+    g: &mut Context,
+    x: &Val,
+    axis: Number<'_>,
+    flatten: bool,
+    exclusive: bool,
+    reverse: bool,
+) -> Val {
+    let (x, axis) = match flatten || x.rank() == 0 {
+        true => (x.reshape(&[-1]), g.int(0)),
+        false => (x.clone(), g.number(DataType::I64, &axis)),
+    };
+    build::cumsum(&x, &axis)
+        .exclusive(exclusive)
+        .reverse(reverse)
+        .build(g)
+}
+
+#[lowering(ops::AddN, target = Onnx)]
+pub(super) fn add_n(inputs: &[&Val]) -> Result<Val> {
+    let Some((&first, rest)) = inputs.split_first() else {
+        refuse!("it has nothing to add");
+    };
+    Ok(rest.iter().fold(first.clone(), |total, &next| total + next))
+}
+
+#[lowering(ops::IsEmpty, target = Onnx)]
+fn is_empty(x: &Val) -> Val {
+    x.size().equal(0)
+}

@@ -1,0 +1,118 @@
+//! Finding and sorting.
+
+use super::{binary::ordered, prelude::*};
+
+macro_rules! extremes {
+    ($($op:ident => $call:ident,)*) => {$(
+        #[lowering(ops::$op, target = Onnx)]
+        fn $call(
+            g: &mut Context,
+            x: &Val,
+            axis: Scalar,
+            keepdims: bool,
+            flatten: bool,
+            dtype: DataType,
+        ) -> Result<Val> {
+            let mut find = |x: Val, axis, keep| {
+                build::$call(&ordered(x)).axis(axis).keepdims(keep).build(g).cast(dtype)
+            };
+            if flatten || x.rank() == 0 {
+                let ones = vec![1; if keepdims { x.rank() as usize } else { 0 }];
+                return Ok(find(x.reshape(&[-1]), 0, false).reshape(&ones));
+            }
+            Ok(find(x.clone(), x.axis(axis.to_i64())?, keepdims))
+        }
+    )*};
+}
+
+extremes! {
+    Argmax => arg_max,
+    Argmin => arg_min,
+}
+
+#[lowering(ops::Topk, target = Onnx)]
+fn topk(
+    g: &mut Context,
+    x: &Val,
+    k: Number<'_>,
+    axis: i32,
+    largest: bool,
+    _sorted: bool,
+) -> Result<(Val, Val)> {
+    if x.rank() == 0 {
+        return Ok((x.clone(), g.int(0)));
+    }
+    Ok(x.top_k(&g.number(DataType::I64, &k), x.axis(axis)?, largest))
+}
+
+#[lowering(ops::TopkV1, target = Onnx)]
+fn topk_v1(g: &mut Context, x: &Val, k: Number<'_>) -> Result<(Val, Val)> {
+    topk(g, x, k, -1, true, true)
+}
+
+#[lowering(ops::Argsort, target = Onnx)]
+fn argsort(g: &mut Context, x: &Val, axis: i32, descending: bool) -> Result<(Val, Val)> {
+    if x.rank() == 0 {
+        return Ok((x.clone(), g.int(0)));
+    }
+    let axis = x.axis(axis)?;
+    Ok(x.top_k(&x.size_of(axis), axis, descending))
+}
+
+#[lowering(ops::Nonzero, target = Onnx)]
+fn nonzero(condition: &Val) -> Val {
+    condition.non_zero().transpose(&[1, 0])
+}
+
+#[lowering(ops::Unique, target = Onnx)]
+#[allow(clippy::too_many_arguments)]
+fn unique(
+    g: &mut Context,
+    x: &Val,
+    _return_index: bool,
+    _return_inverse: bool,
+    _return_counts: bool,
+    axis: &[i32],
+    dtype: DataType,
+    is_sorted: bool,
+) -> Result<(Val, Option<Val>, Val, Option<Val>)> {
+    let call = build::unique(x).sorted(is_sorted || g.is_paddle3());
+    let (call, dims) = match axis.first() {
+        Some(&axis) => {
+            let (axis, mut dims) = (x.axis(axis)?, x.dims());
+            dims[axis as usize] = None;
+            (call.axis(axis), dims)
+        }
+        None => (call, vec![None]),
+    };
+    let (values, first, inverse, counts) = call.build(g);
+    let [first, inverse, counts] = [first, inverse, counts].map(|found| found.cast(dtype));
+    Ok((values.with_dims(&dims), Some(first), inverse, Some(counts)))
+}
+
+#[lowering(ops::Searchsorted, target = Onnx)]
+fn searchsorted(sorted_sequence: &Val, values: &Val, out_int32: bool, right: bool) -> Val {
+    let values = values.cast(sorted_sequence.dtype()).unsqueeze(&[-1]);
+    let bounds = match sorted_sequence.rank() {
+        1 => sorted_sequence.clone(),
+        _ => sorted_sequence.unsqueeze(&[-2]),
+    };
+    let passed = if right {
+        bounds.less_or_equal(values)
+    } else {
+        bounds.less(values)
+    };
+    let dtype = if out_int32 {
+        DataType::I32
+    } else {
+        DataType::I64
+    };
+    passed.cast(dtype).reduce_sum(&[-1], false)
+}
+
+/// For groups of these sizes, the group of each element: `[2, 0, 1]` gives `[0, 0, 2]`.
+pub(super) fn owners(sizes: &Val) -> Val {
+    let sizes = sizes.as_list();
+    let elements = sizes.reduce_sum(&[0], false).iota();
+    searchsorted(&sizes.cumsum(0), &elements, false, true)
+}

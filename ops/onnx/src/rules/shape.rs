@@ -1,0 +1,180 @@
+//! Ops that change a tensor's shape, or repeat and reorder its elements.
+
+use super::{prelude::*, search::owners};
+use crate::{infer::product, value::axis_of};
+
+#[lowering(ops::Shape, target = Onnx)]
+fn shape(input: &Val) -> Val {
+    input.shape().cast(DataType::I32)
+}
+
+#[lowering(ops::Shape64, target = Onnx)]
+fn shape64(input: &Val) -> Val {
+    input.shape()
+}
+
+#[lowering(ops::Numel, target = Onnx)]
+fn numel(x: &Val) -> Val {
+    x.size()
+}
+
+#[lowering(ops::Reshape, ops::LegacyReshape, target = Onnx)]
+fn reshape(g: &mut Context, x: &Val, shape: Ints<'_>) -> Val {
+    x.reshape_to(&g.list(&shape))
+}
+
+#[lowering(ops::Flatten, target = Onnx)]
+fn flatten(g: &mut Context, x: &Val, start_axis: i32, stop_axis: i32) -> Result<Val> {
+    if x.rank() == 0 {
+        return Ok(x.reshape(&[1]));
+    }
+    let (start, stop) = (x.axis(start_axis)?, x.axis(stop_axis)?);
+    if start > stop {
+        refuse!("`start_axis` {start_axis} lies after `stop_axis` {stop_axis}");
+    }
+    if start == stop {
+        return Ok(x.clone());
+    }
+    // -1 would not do: it has no meaning beside an empty axis.
+    let joined = match product(&x.dims()[start as usize..=stop as usize]) {
+        Some(size) => g.ints(&[size]),
+        None => x.shape().slice(0, start, stop + 1).reduce_prod(&[0], true),
+    };
+    let mut sizes = vec![g.ints(&vec![0; start as usize]), joined];
+    sizes.extend((stop + 1..x.rank()).map(|axis| x.size_of(axis).as_list()));
+    sizes.retain(|part| part.dim(0) != Some(0));
+    Ok(x.reshape_to(&g.concat(&sizes, 0)))
+}
+
+#[lowering(ops::Flatten2, target = Onnx)]
+fn flatten2(g: &mut Context, x: &Val, axis: i32) -> Result<Val> {
+    Ok(build::flatten(x)
+        .axis(axis_of(axis.into(), x.rank() + 1)?)
+        .build(g))
+}
+
+#[lowering(ops::Squeeze, target = Onnx)]
+fn squeeze(g: &mut Context, x: &Val, axis: &IntArray) -> Result<Val> {
+    let listed = |at: &i64| axis.is_empty() || axis.contains(at) || axis.contains(&(at - x.rank()));
+    let candidates = (0..x.rank()).filter(listed);
+    let (ones, unknown): (Vec<_>, Vec<_>) = candidates
+        .filter(|&at| matches!(x.dim(at), Some(1) | None))
+        .partition(|&at| x.dim(at).is_some());
+    // Paddle leaves an axis alone unless its size is one. The declared rank shows which it meant.
+    let removed = g.result_rank().map(|rank| (x.rank() - rank) as usize);
+    if unknown.is_empty() || removed == Some(ones.len()) && axis.is_empty() {
+        return Ok(x.squeeze(&ones));
+    }
+    if removed.is_some_and(|removed| removed != ones.len() + unknown.len()) {
+        x.fixed_dim(unknown[0])?;
+    }
+    let mut axes = [ones, unknown].concat();
+    axes.sort_unstable();
+    Ok(x.squeeze(&axes))
+}
+
+#[lowering(ops::Unsqueeze, target = Onnx)]
+fn unsqueeze(x: &Val, axis: &IntArray) -> Result<Val> {
+    // Paddle adds one axis after the other; ONNX takes their final positions.
+    let mut is_new = vec![false; x.rank() as usize];
+    for &at in axis.iter() {
+        is_new.insert(axis_of(at, is_new.len() as i64 + 1)? as usize, true);
+    }
+    let added = (0..).zip(is_new).filter_map(|(at, new)| new.then_some(at));
+    Ok(x.unsqueeze(&added.collect::<Vec<_>>()))
+}
+
+#[lowering(ops::Transpose, ops::LegacyTranspose, target = Onnx)]
+fn transpose(x: &Val, perm: &[i32]) -> Result<Val> {
+    let order = perm
+        .iter()
+        .map(|&axis| x.axis(axis))
+        .collect::<Result<Vec<_>>>()?;
+    if order.len() as i64 != x.rank() || (0..x.rank()).any(|axis| !order.contains(&axis)) {
+        refuse!("{perm:?} is no order of the axes of {}", x.describe());
+    }
+    Ok(x.transpose(&order))
+}
+
+#[lowering(ops::Expand, target = Onnx)]
+fn expand(g: &mut Context, x: &Val, shape: Ints<'_>) -> Val {
+    // Paddle keeps a dimension with -1, and ONNX with 1.
+    x.expand(&g.list(&shape).abs())
+}
+
+#[lowering(ops::ExpandAs, target = Onnx)]
+fn expand_as(g: &mut Context, x: &Val, y: Option<&Val>, target_shape: &[i32]) -> Val {
+    x.expand(&y.map_or_else(|| g.ints(&widen(target_shape)).abs(), Val::shape))
+}
+
+#[lowering(ops::BroadcastTensors, target = Onnx)]
+pub(super) fn broadcast_tensors(input: &[&Val]) -> Vec<Val> {
+    let Some((&first, rest)) = input.split_first() else {
+        return Vec::new();
+    };
+    let widest = rest
+        .iter()
+        .fold(first.clone(), |all, x| all.expand(&x.shape()));
+    input.iter().map(|x| x.expand(&widest.shape())).collect()
+}
+
+#[lowering(ops::Tile, ops::LegacyExpand, target = Onnx)]
+fn tile(g: &mut Context, x: &Val, repeat_times: Ints<'_>) -> Result<Val> {
+    let times = g.list(&repeat_times);
+    let missing = x.rank() - times.fixed_dim(0)?;
+    if missing < -64 {
+        refuse!("it repeats {} axes", x.rank() - missing);
+    }
+    let x = x.unsqueeze(&(0..-missing).collect::<Vec<_>>());
+    let times = match missing {
+        1.. => g.concat(&[g.ints(&vec![1; missing as usize]), times], 0),
+        _ => times,
+    };
+    Ok(build::tile(&x, &times).build(g))
+}
+
+#[lowering(ops::RepeatInterleave, target = Onnx)]
+fn repeat_interleave(
+    x: &Val,
+    repeats_tensor: Option<&Val>,
+    repeats: i32,
+    axis: i32,
+) -> Result<Val> {
+    let axis = x.axis(axis)?;
+    let sources = match repeats_tensor {
+        Some(counts) => owners(counts),
+        None if repeats > 0 => (x.size_of(axis) * repeats).iota() / repeats,
+        None => refuse!("`repeats` is {repeats}"),
+    };
+    Ok(x.gather(axis, &sources))
+}
+
+#[lowering(ops::Flip, target = Onnx)]
+fn flip(g: &mut Context, x: &Val, axis: &[i32]) -> Result<Val> {
+    if axis.is_empty() || x.rank() == 0 {
+        return Ok(x.clone());
+    }
+    let axes = axis
+        .iter()
+        .map(|&axis| x.axis(axis))
+        .collect::<Result<Vec<_>>>()?;
+    let [back, end] = [-1, i64::MIN].map(|each| g.ints(&vec![each; axes.len()]));
+    Ok(x.slice_by(&axes, &back, &end, Some(&back)))
+}
+
+#[lowering(ops::Roll, target = Onnx)]
+fn roll(g: &mut Context, x: &Val, shifts: Ints<'_>, axis: &[i64], dims: &[i64]) -> Result<Val> {
+    let (shifts, axes) = (g.list(&shifts), if dims.is_empty() { axis } else { dims });
+    let turn = |x: Val, (index, &axis): (i64, &i64)| -> Result<Val> {
+        let axis = x.axis(axis)?;
+        let size = x.size_of(axis);
+        let cut = (&size - shifts.at(0, index).remainder(&size)).as_list();
+        let tail = x.slice_by(&[axis], &cut, &g.ints(&[i64::MAX]), None);
+        let head = x.slice_by(&[axis], &g.ints(&[0]), &cut, None);
+        Ok(g.concat(&[tail, head], axis).with_dims(&x.dims()))
+    };
+    match axes {
+        [] => Ok(turn(x.reshape(&[-1]), (0, &0))?.reshape_to(&x.shape())),
+        _ => (0..).zip(axes).try_fold(x.clone(), turn),
+    }
+}
