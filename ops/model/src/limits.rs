@@ -18,6 +18,9 @@ pub const NESTING: usize = 64;
 /// The dimensions of a tensor.
 pub const RANK: usize = 64;
 
+/// The rounds of all loops in one run, unless the executor is given another limit.
+pub const LOOP_ROUNDS: u64 = 1_000_000;
+
 /// Refuses a count that is past its limit.
 #[inline]
 pub(crate) fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {

@@ -14,6 +14,7 @@ pub(crate) use pdmodel::EncodedAttr;
 
 use crate::{Graph, VarId, limits};
 use bytes::Bytes;
+use op_registry::Registry;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
@@ -142,7 +143,10 @@ fn parse(file: Bytes) -> Result<Graph, String> {
     let text = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file);
     match *file {
         [] => Err("the file is empty".into()),
-        _ if is_json(text) => pir::read(text, &|_| None),
+        _ if is_json(text) => {
+            let registry = Registry::try_global().map_err(|clash| clash.to_string())?;
+            pir::read(text, registry)
+        }
         // Protobuf writes fields in order, and a program's first is a block.
         [0x0a, ..] => pdmodel::read(&file),
         [0, 0, 0, 0, ..] => Err("it is not a Paddle program; it may be the weights of one".into()),

@@ -17,6 +17,7 @@ pub(super) fn convert(graph: Graph, storage: &[Storage]) -> Result<Graph, String
             .collect(),
         taken: variables().map(|(_, it)| has_value(it)).collect(),
         outer_writes,
+        overwritten: Vec::new(),
         graph,
         storage,
     };
@@ -34,6 +35,8 @@ struct Renamer<'a> {
     taken: Vec<bool>,
     /// By block, the places outside it that it writes.
     outer_writes: Vec<Vec<VarId>>,
+    /// Each write's place and the value before, to undo them at the end of their block.
+    overwritten: Vec<(VarId, Option<VarId>)>,
 }
 
 impl Renamer<'_> {
@@ -87,7 +90,9 @@ impl Renamer<'_> {
             true => self.version_of(declared, false),
             false => declared,
         };
-        self.current[self.storage[declared.index()].place.index()] = Some(id);
+        let place = self.storage[declared.index()].place;
+        let before = self.current[place.index()].replace(id);
+        self.overwritten.push((place, before));
         id
     }
 
@@ -101,14 +106,14 @@ impl Renamer<'_> {
 
     /// Renames a block, makes it give `places` after its own results, and undoes what it wrote.
     fn block(&mut self, id: BlockId, places: &[VarId]) {
-        let before: Vec<_> = places.iter().map(|it| self.current[it.index()]).collect();
+        let start = self.overwritten.len();
         let mut block = take(&mut self.graph[id]);
         self.write_all(&mut block.arguments);
         block.ops.iter_mut().for_each(|op| self.op(op));
         block.results.extend(places);
         self.read_all(&mut block.results);
         self.graph[id] = block;
-        for (place, value) in places.iter().zip(before) {
+        for (place, value) in self.overwritten.drain(start..).rev() {
             self.current[place.index()] = value;
         }
     }

@@ -89,9 +89,10 @@ impl<'s> Reader<'s> {
         let variant = VARIANTS
             .iter()
             .find(|it| it.name == name || it.name == plain);
+        let definition = |name| self.registry.definition(name).map(|op| op.schema());
         let schema = match variant {
-            Some(variant) => (self.definitions)(variant.definition),
-            None => (self.definitions)(name).or_else(|| (self.definitions)(plain)),
+            Some(variant) => definition(variant.definition),
+            None => definition(name).or_else(|| definition(plain)),
         };
         let Some(schema) = schema else {
             return Ok(undefined(saved, results));

@@ -9,9 +9,9 @@ mod kernel;
 mod structure;
 
 use super::draft::Draft;
-use crate::{BlockId, Format, Graph, Name, Op, VarId, Variable, limits};
+use crate::{BlockId, Format, Graph, Name, Op, Role, VarId, Variable, limits};
 use fold::AttrOperand;
-use op_registry::spec::Schema;
+use op_registry::{Registry, Value};
 use serde::de::IgnoredAny;
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
@@ -19,13 +19,10 @@ use std::ops::RangeInclusive;
 
 const VERSIONS: RangeInclusive<u64> = 1..=4;
 
-/// Finds an op by its definition name.
-pub(super) type Definitions<'s> = &'s dyn Fn(&str) -> Option<&'s Schema>;
-
 /// The variables of one operand or result: one, those of a list, or none if it is left out.
 type Group = SmallVec<[VarId; 4]>;
 
-pub(super) fn read(text: &[u8], definitions: Definitions) -> Result<Graph, String> {
+pub(super) fn read(text: &[u8], registry: &Registry) -> Result<Graph, String> {
     let file: json::File =
         serde_json::from_slice(text).map_err(|error| match error.classify() {
             serde_json::error::Category::Eof => format!("its JSON is cut short: {error}"),
@@ -44,7 +41,7 @@ pub(super) fn read(text: &[u8], definitions: Definitions) -> Result<Graph, Strin
     }
     let mut reader = Reader {
         draft: Draft::default(),
-        definitions,
+        registry,
         values: Default::default(),
         in_scope: Vec::new(),
         attr_operands: Vec::new(),
@@ -55,7 +52,24 @@ pub(super) fn read(text: &[u8], definitions: Definitions) -> Result<Graph, Strin
     reader.block(root, BlockId::ROOT)?;
     let mut graph = reader.draft.finish(Format::Json)?;
     fold::settle(&mut graph, &reader.attr_operands);
+    name_outputs(&mut graph);
     Ok(graph)
+}
+
+/// Gives each output that has only a number the name of its `fetch`.
+fn name_outputs(graph: &mut Graph) {
+    let inputs: foldhash::HashSet<_> = graph.inputs().iter().copied().collect();
+    for index in 0..graph[BlockId::ROOT].ops.len() {
+        let op = &graph[BlockId::ROOT].ops[index];
+        if let (Role::Boundary, Some(Value::Str(name)), &[id]) =
+            (&op.role, op.attrs.get("name"), op.input_variables("X"))
+        {
+            if graph[id].name().starts_with('%') && !graph[id].persistable && !inputs.contains(&id)
+            {
+                graph.rename(id, Name::new(name));
+            }
+        }
+    }
 }
 
 /// The one block in each of `N` regions.
@@ -69,7 +83,7 @@ fn blocks_of<'r, 'a, const N: usize>(
 
 struct Reader<'s> {
     draft: Draft,
-    definitions: Definitions<'s>,
+    registry: &'s Registry,
     /// The values that the op being read can see, by their number in the file.
     values: foldhash::HashMap<i64, Group>,
     /// Their numbers, those of the innermost block last.

@@ -1,0 +1,118 @@
+//! An op bound to its kernel.
+
+use crate::{OpRef, Transfer, VarId};
+use op_registry::{
+    Backend, DataType, Filled, OpDesc, Position, Prepared, Registry, TensorKind, TensorType, Value,
+};
+use std::sync::OnceLock;
+
+pub(super) struct Call<B: Backend> {
+    pub(super) kernel: Prepared<B::Tensor, B::Context>,
+    pub(super) operands: Vec<VarId>,
+    /// `None` for a result that the op does not keep.
+    pub(super) results: Vec<Option<VarId>>,
+}
+
+/// The dtype of the first tensor in each input slot.
+pub(super) type SlotTypes = smallvec::SmallVec<[Option<DataType>; 8]>;
+
+/// An op's kernel for the dtypes that the program declares, and for others that a run brings.
+///
+/// Paddle chooses kernels as it runs, so it never notices a wrong declaration, and real programs
+/// have some.
+pub(super) struct Binding<B: Backend> {
+    /// `None` if the program leaves a dtype open.
+    pub(super) declared: Option<Call<B>>,
+    pub(super) other: OnceLock<Box<(SlotTypes, Call<B>)>>,
+}
+
+impl<B: Backend<Tensor: Transfer>> Binding<B> {
+    pub(super) fn new(registry: &Registry, op: OpRef) -> Result<Self, String> {
+        if registry.get(&op.op_type).is_none() {
+            return Err(crate::faults::UNDEFINED.into());
+        }
+        let graph = op.graph();
+        let reads = op.reads();
+        let is_open = reads.iter().any(|&id| graph[id].dtype.is_none());
+        let declared = match Call::bind(registry, op, &op) {
+            Err(_) if is_open => None,
+            outcome => Some(outcome?),
+        };
+        Ok(Self {
+            declared,
+            other: OnceLock::new(),
+        })
+    }
+}
+
+impl<B: Backend> Call<B> {
+    pub(super) fn retyped(
+        registry: &Registry,
+        op: OpRef,
+        types: &SlotTypes,
+    ) -> Result<Self, String> {
+        Self::bind(registry, op, &Retyped { op, types })
+    }
+
+    fn bind(registry: &Registry, op: OpRef, desc: &dyn OpDesc) -> Result<Self, String> {
+        if op.dialect.is_some() {
+            return Err("only ops of the default dialect have kernels".into());
+        }
+        let kernel = registry.bind::<B>(desc).map_err(|it| it.to_string())?;
+        let operand = |position: &Position| {
+            let id = match position {
+                Position::Slot { name, index } => op.input_variables(name).get(*index).copied(),
+                Position::Variable(name) => op.named_variable(name),
+            };
+            let id = id.ok_or("an attribute names a variable that the op does not have")?;
+            let variable = &op.graph()[id];
+            let name = variable.name().escape_debug();
+            match variable.kind {
+                TensorKind::TensorArray => Err(format!("`{name}` is a tensor array, not a tensor")),
+                _ if variable.unset => Err(format!("it reads `{name}`, which nothing has written")),
+                _ => Ok(id),
+            }
+        };
+        let result = |position: &Position| match position {
+            Position::Slot { name, index } => op.output_variables(name).get(*index).copied(),
+            Position::Variable(_) => None,
+        };
+        Ok(Self {
+            operands: kernel
+                .operands()
+                .iter()
+                .map(operand)
+                .collect::<Result<_, _>>()?,
+            results: kernel.results().iter().map(result).collect(),
+            kernel,
+        })
+    }
+}
+
+/// An op with the dtypes that its tensors turn out to have.
+struct Retyped<'a> {
+    op: OpRef<'a>,
+    types: &'a SlotTypes,
+}
+
+impl OpDesc for Retyped<'_> {
+    fn op_type(&self) -> &str {
+        self.op.op_type()
+    }
+    fn input(&self, slot: &str) -> Option<Filled> {
+        self.op.input(slot)
+    }
+    fn output(&self, slot: &str) -> Option<Filled> {
+        self.op.output(slot)
+    }
+    fn attr(&self, name: &str) -> Option<Value<'_>> {
+        self.op.attr(name)
+    }
+    fn input_type(&self, slot: &str) -> Option<TensorType> {
+        let index = self.op.inputs.iter().position(|it| it.name == slot)?;
+        self.types[index].map(TensorType::host)
+    }
+    fn version(&self) -> Option<u32> {
+        self.op.version
+    }
+}
