@@ -1,0 +1,198 @@
+//! Convolutions, and the patches that they see.
+
+use ops::{DataFormat, PaddingAlgorithm};
+
+use super::{layout::channels_first, prelude::*};
+use crate::{
+    buffer::Buffer,
+    math::{
+        conv::{self, Enlarged},
+        unrolled::Unrolled,
+        window::Window,
+    },
+};
+
+fn expect_filter<T: Float>(filter: &Tensor<T>, dimensions: usize) -> Result<()> {
+    let (rank, shape) = (dimensions + 2, filter.shape());
+    ensure!(
+        shape.len() == rank,
+        "`filter` must have {rank} dimensions, but has the shape {shape:?}"
+    );
+    Ok(())
+}
+
+fn forward<T: Float>(
+    dimensions: usize,
+    x: &Tensor<T>,
+    filter: &Tensor<T>,
+    window: &Window<'_>,
+    groups: i32,
+    format: DataFormat,
+) -> Result<Tensor<T>> {
+    expect_filter(filter, dimensions)?;
+    let groups = shape::positive("groups", groups)?;
+    channels_first(x, dimensions, format, |x| {
+        conv::conv(x, filter, window, groups)
+    })
+}
+
+#[kernel(ops::Conv2d, backend = Cpu, dtypes(f32, f64))]
+fn conv2d<T: Float>(
+    input: &Tensor<T>,
+    filter: &Tensor<T>,
+    strides: &[i32],
+    paddings: &[i32],
+    padding_algorithm: PaddingAlgorithm,
+    dilations: &[i32],
+    groups: i32,
+    data_format: DataFormat,
+) -> Result<Tensor<T>> {
+    let window = Window {
+        strides,
+        paddings,
+        padding_algorithm,
+        dilations,
+    };
+    forward(2, input, filter, &window, groups, data_format)
+}
+
+#[kernel(ops::DepthwiseConv2d, backend = Cpu, dtypes(f32, f64))]
+fn depthwise_conv2d<T: Float>(
+    input: &Tensor<T>,
+    filter: &Tensor<T>,
+    strides: &[i32],
+    paddings: &[i32],
+    padding_algorithm: PaddingAlgorithm,
+    groups: i32,
+    dilations: &[i32],
+    data_format: DataFormat,
+) -> Result<Tensor<T>> {
+    let window = Window {
+        strides,
+        paddings,
+        padding_algorithm,
+        dilations,
+    };
+    forward(2, input, filter, &window, groups, data_format)
+}
+
+#[kernel(ops::Conv3d, backend = Cpu, dtypes(f32, f64))]
+fn conv3d<T: Float>(
+    input: &Tensor<T>,
+    filter: &Tensor<T>,
+    strides: &[i32],
+    paddings: &[i32],
+    padding_algorithm: PaddingAlgorithm,
+    groups: i32,
+    dilations: &[i32],
+    data_format: DataFormat,
+) -> Result<Tensor<T>> {
+    let window = Window {
+        strides,
+        paddings,
+        padding_algorithm,
+        dilations,
+    };
+    forward(3, input, filter, &window, groups, data_format)
+}
+
+fn transposed<T: Float>(
+    dimensions: usize,
+    x: &Tensor<T>,
+    filter: &Tensor<T>,
+    window: &Window<'_>,
+    enlarged: &Enlarged<'_>,
+    groups: i32,
+    format: DataFormat,
+) -> Result<Tensor<T>> {
+    expect_filter(filter, dimensions)?;
+    let groups = shape::positive("groups", groups)?;
+    channels_first(x, dimensions, format, |x| {
+        conv::conv_transpose(x, filter, window, enlarged, groups)
+    })
+}
+
+#[kernel(ops::Conv2dTranspose, ops::DepthwiseConv2dTranspose, backend = Cpu, dtypes(f32, f64))]
+fn conv2d_transpose<T: Float>(
+    x: &Tensor<T>,
+    filter: &Tensor<T>,
+    strides: &[i32],
+    paddings: &[i32],
+    output_padding: &[i32],
+    output_size: &IntArray,
+    padding_algorithm: PaddingAlgorithm,
+    groups: i32,
+    dilations: &[i32],
+    data_format: DataFormat,
+) -> Result<Tensor<T>> {
+    let window = Window {
+        strides,
+        paddings,
+        padding_algorithm,
+        dilations,
+    };
+    let enlarged = Enlarged {
+        padding: output_padding,
+        size: output_size,
+    };
+    transposed(2, x, filter, &window, &enlarged, groups, data_format)
+}
+
+#[kernel(ops::Conv3dTranspose, backend = Cpu, dtypes(f32, f64))]
+fn conv3d_transpose<T: Float>(
+    x: &Tensor<T>,
+    filter: &Tensor<T>,
+    strides: &[i32],
+    paddings: &[i32],
+    output_padding: &[i32],
+    output_size: &[i32],
+    padding_algorithm: PaddingAlgorithm,
+    groups: i32,
+    dilations: &[i32],
+    data_format: DataFormat,
+) -> Result<Tensor<T>> {
+    let window = Window {
+        strides,
+        paddings,
+        padding_algorithm,
+        dilations,
+    };
+    let enlarged = Enlarged {
+        padding: output_padding,
+        size: &widened(output_size),
+    };
+    transposed(3, x, filter, &window, &enlarged, groups, data_format)
+}
+
+#[kernel(ops::Unfold, backend = Cpu, dtypes(f32, f64))]
+fn unfold<T: Float>(
+    x: &Tensor<T>,
+    kernel_sizes: &[i32],
+    strides: &[i32],
+    paddings: &[i32],
+    dilations: &[i32],
+) -> Result<Tensor<T>> {
+    let [batch, channels, height, width] = shape::fixed("x", x.shape())?;
+    let &[top, left, bottom, right] = paddings else {
+        return Err(error!("`paddings` must have 4 values, but is {paddings:?}"));
+    };
+    let (kernel, paddings) = (
+        shape::sizes("kernel_sizes", kernel_sizes)?,
+        [top, bottom, left, right],
+    );
+    let slides =
+        Window::explicit(strides, &paddings, dilations).slides(&[height, width], &kernel, false)?;
+    let (taps, positions) = (
+        shape::product(&kernel),
+        shape::count(&[slides[0].output, slides[1].output])?,
+    );
+    Tensor::build(&[batch, channels * taps, positions], |out| {
+        let layout = Unrolled::new(&slides)?;
+        let mut grids = Buffer::filled(layout.len, T::zero())?;
+        for (nth, out) in out.chunks_exact_mut(taps * positions).enumerate() {
+            layout.spread(&x.data()[nth * height * width..], &mut grids);
+            conv::copy_patches(&layout, &grids, &layout.rows, out);
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,95 @@
+//! Products of matrices and vectors.
+
+use super::{binary::multiply, prelude::*};
+use crate::math::{map, matmul::matmul as product, reduce::Reduction};
+
+#[kernel(ops::Matmul, backend = Cpu, dtypes(i32, i64, f32, f64))]
+fn matmul<T: Number>(
+    x: &Tensor<T>,
+    y: &Tensor<T>,
+    transpose_x: bool,
+    transpose_y: bool,
+) -> Result<Tensor<T>> {
+    product(x, y, [transpose_x, transpose_y])
+}
+
+#[kernel(ops::LegacyMatmul, backend = Cpu, dtypes(f32, f64))]
+fn legacy_matmul<T: Float>(
+    x: &Tensor<T>,
+    y: &Tensor<T>,
+    transpose_x: bool,
+    transpose_y: bool,
+    alpha: f32,
+) -> Result<Tensor<T>> {
+    let out = product(x, y, [transpose_x, transpose_y])?;
+    if alpha == 1.0 {
+        Ok(out)
+    } else {
+        map::unary(out, move |x| x * T::of(alpha))
+    }
+}
+
+#[kernel(ops::MatmulWithFlatten, backend = Cpu, dtypes(f32, f64))]
+fn matmul_with_flatten<T: Float>(
+    x: &Tensor<T>,
+    y: &Tensor<T>,
+    x_num_col_dims: i32,
+    y_num_col_dims: i32,
+) -> Result<Tensor<T>> {
+    let split = |name: &str, side: &Tensor<T>, at: i32| -> Result<_> {
+        let at = shape::positive(name, at)?;
+        ensure!(
+            at < side.rank(),
+            "`{name}` is {at}, which leaves no columns in the shape {:?}",
+            side.shape()
+        );
+        let (rows, columns) = side.shape().split_at(at);
+        Ok((
+            at,
+            side.clone()
+                .reshaped(&[shape::product(rows), shape::product(columns)])?,
+        ))
+    };
+    let (x_at, a) = split("x_num_col_dims", x, x_num_col_dims)?;
+    let (y_at, b) = split("y_num_col_dims", y, y_num_col_dims)?;
+    product(&a, &b, [false; 2])?.reshaped(&[&x.shape()[..x_at], &y.shape()[y_at..]].concat())
+}
+
+#[kernel(ops::Bmm, backend = Cpu, dtypes(f32, f64))]
+fn bmm<T: Float>(x: &Tensor<T>, y: &Tensor<T>) -> Result<Tensor<T>> {
+    let ([batch, _, depth], [.., columns]) = (
+        shape::fixed("x", x.shape())?,
+        shape::fixed::<3>("y", y.shape())?,
+    );
+    shape::expect("y", y.shape(), &[batch, depth, columns])?;
+    product(x, y, [false; 2])
+}
+
+#[kernel(ops::Mv, backend = Cpu, dtypes(f32, f64))]
+fn mv<T: Float>(x: &Tensor<T>, vec: &Tensor<T>) -> Result<Tensor<T>> {
+    let [_, depth] = shape::fixed("x", x.shape())?;
+    shape::expect("vec", vec.shape(), &[depth])?;
+    product(x, vec, [false; 2])
+}
+
+#[kernel(ops::Dot, backend = Cpu, dtypes(i32, i64, f32, f64))]
+fn dot<T: Number>(x: &Tensor<T>, y: &Tensor<T>) -> Result<Tensor<T>> {
+    shape::expect("y", y.shape(), x.shape())?;
+    Reduction::new(x.rank(), &[-1], false, false)?.sum(&multiply(InPlace(x.clone()), y)?)
+}
+
+#[kernel(ops::Addmm, ops::Baddbmm, backend = Cpu, dtypes(f32, f64))]
+fn addmm<T: Float>(
+    input: &Tensor<T>,
+    x: &Tensor<T>,
+    y: &Tensor<T>,
+    beta: f32,
+    alpha: f32,
+) -> Result<Tensor<T>> {
+    map::binary(
+        product(x, y, [false; 2])?,
+        input,
+        -1,
+        move |product, input| T::of(alpha) * product + T::of(beta) * input,
+    )
+}

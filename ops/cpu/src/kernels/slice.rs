@@ -1,0 +1,141 @@
+//! Reading and writing slices.
+
+use super::{creation::from_scalars, prelude::*};
+use crate::{math::strided::Strided, shape::Slicing};
+
+fn selection(shape: &[usize], slicing: &Slicing<'_>) -> Result<Strided> {
+    let spans = slicing.spans(shape)?.into_iter().flatten().enumerate();
+    Ok(spans.fold(Strided::whole(shape), |all, (axis, span)| {
+        all.sliced(axis, span)
+    }))
+}
+
+fn read(x: &DynTensor, slicing: &Slicing<'_>) -> Result<DynTensor> {
+    let selection = selection(x.shape(), slicing)?;
+    x.select(&selection)?
+        .reshaped(&slicing.decreased(&selection.shape)?)
+}
+
+#[kernel(ops::Slice, backend = Cpu)]
+fn slice(
+    input: &DynTensor,
+    axes: &[i32],
+    starts: &IntArray,
+    ends: &IntArray,
+    _infer_flags: &[i32],
+    decrease_axis: &[i32],
+) -> Result<DynTensor> {
+    let (axes, indexed) = (&widened(axes), &widened(decrease_axis));
+    read(
+        input,
+        &Slicing {
+            axes,
+            starts,
+            ends,
+            steps: None,
+            indexed,
+        },
+    )
+}
+
+#[kernel(ops::StridedSlice, backend = Cpu)]
+fn strided_slice_raw(
+    x: &DynTensor,
+    axes: &[i32],
+    starts: &IntArray,
+    ends: &IntArray,
+    strides: &IntArray,
+    _infer_flags: &[i32],
+    decrease_axis: &[i32],
+) -> Result<DynTensor> {
+    let (axes, indexed) = (&widened(axes), &widened(decrease_axis));
+    read(
+        x,
+        &Slicing {
+            axes,
+            starts,
+            ends,
+            steps: Some(strides),
+            indexed,
+        },
+    )
+}
+
+#[kernel(ops::SetValue, backend = Cpu)]
+fn set_value(
+    x: InPlace<DynTensor>,
+    starts: &IntArray,
+    ends: &IntArray,
+    steps: &IntArray,
+    axes: &[i64],
+    decrease_axes: &[i64],
+    none_axes: &[i64],
+    shape: &[i64],
+    values: &[Scalar],
+) -> Result<DynTensor> {
+    let value = from_scalars(x.0.dtype(), &shape::sizes("shape", shape)?, values)?;
+    set_value_with_tensor(
+        x,
+        Some(&value),
+        starts,
+        ends,
+        steps,
+        axes,
+        decrease_axes,
+        none_axes,
+    )
+}
+
+#[kernel(ops::SetValue, backend = Cpu)]
+fn set_value_with_tensor(
+    x: InPlace<DynTensor>,
+    value: Option<&DynTensor>,
+    starts: &IntArray,
+    ends: &IntArray,
+    steps: &IntArray,
+    axes: &[i64],
+    decrease_axes: &[i64],
+    none_axes: &[i64],
+) -> Result<DynTensor> {
+    let value = value
+        .ok_or_else(|| error!("`value` is missing"))?
+        .cast(x.0.dtype())?;
+    // Early programs have no steps.
+    let steps = Some(&steps[..]).filter(|steps| !steps.is_empty());
+    let slicing = Slicing {
+        axes,
+        starts,
+        ends,
+        steps,
+        indexed: decrease_axes,
+    };
+    let target = selection(x.0.shape(), &slicing)?;
+
+    // The value broadcasts to the slice as Python sees it: without the indexed axes, and with
+    // one for each `None`.
+    let mut seen = Shape::new();
+    for axis in 0..=target.shape.len() {
+        let is_last = axis == target.shape.len();
+        let before = |&&none: &&i64| none == axis as i64 || (is_last && none > axis as i64);
+        seen.extend(none_axes.iter().filter(before).map(|_| 1));
+        seen.extend(
+            target
+                .shape
+                .get(axis)
+                .copied()
+                .filter(|&size| size != 1 || !decrease_axes.contains(&(axis as i64))),
+        );
+    }
+    let ones = value.shape().iter().take_while(|&&size| size == 1).count();
+    let held = &value.shape()[ones..];
+    let fits = shape::broadcast(held, &seen, -1).is_ok_and(|both| both == seen);
+    ensure!(
+        fits,
+        "a value of the shape {:?} does not fit a slice of {seen:?}",
+        value.shape()
+    );
+    let value = value
+        .select(&Strided::broadcast(held, &seen))?
+        .reshaped(&target.shape)?;
+    x.0.assign(&target, &value)
+}

@@ -1,0 +1,85 @@
+//! Loops that use the widest vectors that the processor has, chosen at run time.
+
+use crate::element::Number;
+
+/// Runs `work`, compiled for AVX2 where the processor has it. Only inlined code is affected, so
+/// call it through [`vectorised!`].
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+    // The attribute compiles this body once for each target.
+    work()
+}
+
+/// Evaluates an expression with the loops in it, and in all that it inlines, vectorised.
+macro_rules! vectorised {
+    ($work:expr) => {
+        $crate::math::simd::dispatch(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorised;
+
+/// Enough independent accumulators to hide the latency of an addition.
+const LANES: usize = 32;
+
+/// Combines `term(x, y)` over two slices of one length, in an order that vectorises. `join` must
+/// be associative and commutative, and `identity` its identity.
+#[inline(always)]
+pub(crate) fn fold_pairs<T: Copy>(
+    (x, y): (&[T], &[T]),
+    identity: T,
+    term: impl Fn(T, T) -> T,
+    join: impl Fn(T, T) -> T,
+) -> T {
+    let ((x_chunks, x_rest), (y_chunks, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
+    let mut total = identity;
+    if !x_chunks.is_empty() {
+        let mut lanes = [identity; LANES];
+        for (x, y) in x_chunks.iter().zip(y_chunks) {
+            for lane in 0..LANES {
+                lanes[lane] = join(lanes[lane], term(x[lane], y[lane]));
+            }
+        }
+        for lane in 0..8 {
+            let pair = |lane: usize| join(lanes[lane], lanes[lane + 16]);
+            total = join(total, join(pair(lane), pair(lane + 8)));
+        }
+    }
+    for (&x, &y) in x_rest.iter().zip(y_rest) {
+        total = join(total, term(x, y));
+    }
+    total
+}
+
+#[inline(always)]
+pub(crate) fn fold<T: Copy>(x: &[T], identity: T, join: impl Fn(T, T) -> T) -> T {
+    fold_pairs((x, x), identity, |x, _| x, join)
+}
+
+#[inline(always)]
+pub(crate) fn sum<T: Number>(x: &[T]) -> T {
+    fold(x, T::zero(), T::plus)
+}
+
+#[inline(always)]
+pub(crate) fn dot<T: Number>(x: &[T], y: &[T]) -> T {
+    fold_pairs((x, y), T::zero(), T::times, T::plus)
+}
+
+/// Sets each `x` to `f(x)`.
+#[inline(always)]
+pub(crate) fn apply<T: Copy>(x: &mut [T], f: impl Fn(T) -> T) {
+    for x in x {
+        *x = f(*x);
+    }
+}
+
+/// Sets each `x` to `f(x, y)`.
+#[inline(always)]
+pub(crate) fn combine<T: Copy>(x: &mut [T], y: &[T], f: impl Fn(T, T) -> T) {
+    for (x, &y) in x.iter_mut().zip(y) {
+        *x = f(*x, y);
+    }
+}

@@ -1,0 +1,205 @@
+//! Shapes and axes.
+//!
+//! The rules are generic over [`Dim`], so a kernel and its shape function share them.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::error::{Result, ensure, error};
+
+mod rules;
+mod slicing;
+
+pub(crate) use {rules::*, slicing::*};
+
+/// The most elements that a tensor may have. Dimensions of size zero count as one.
+pub const MAX_ELEMENTS: usize = 1 << 30;
+
+/// The most dimensions that a tensor may have.
+pub const MAX_RANK: usize = 32;
+
+/// Something for each dimension.
+pub(crate) type Shape<D = usize> = SmallVec<[D; 6]>;
+
+/// The size of a dimension: `usize` in a kernel, `Option<usize>` in a shape function.
+pub(crate) trait Dim: Copy + PartialEq + From<usize> {
+    fn known(self) -> Option<usize>;
+
+    /// A size computed from others, and so unknown only if one of them is.
+    fn derived(size: Option<usize>) -> Self;
+
+    /// Whether the size is `size`, or might be.
+    fn may_be(self, size: usize) -> bool {
+        self.known().is_none_or(|known| known == size)
+    }
+
+    /// The better known of two sizes that must be equal; `None` if they are not.
+    fn unify(self, other: Self) -> Option<Self> {
+        match self.known() {
+            None => Some(other),
+            Some(size) => other.may_be(size).then_some(self),
+        }
+    }
+}
+
+impl Dim for usize {
+    fn known(self) -> Option<usize> {
+        Some(self)
+    }
+    fn derived(size: Option<usize>) -> Self {
+        size.expect("known sizes give a known size")
+    }
+}
+
+impl Dim for Option<usize> {
+    fn known(self) -> Option<usize> {
+        self
+    }
+    fn derived(size: Option<usize>) -> Self {
+        size
+    }
+}
+
+/// Prints a shape as `[?, 3]`.
+pub(crate) struct Show<'a, D>(pub(crate) &'a [D]);
+
+impl<D: Dim> fmt::Display for Show<'_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = |dim: &D| dim.known().map_or("?".to_owned(), |size| size.to_string());
+        write!(
+            f,
+            "[{}]",
+            self.0.iter().map(text).collect::<Vec<_>>().join(", ")
+        )
+    }
+}
+
+/// The number of elements, if the shape is within the limits.
+pub(crate) fn count(shape: &[usize]) -> Result<usize> {
+    let rank = shape.len();
+    ensure!(
+        rank <= MAX_RANK,
+        "a tensor may have {MAX_RANK} dimensions, not {rank}"
+    );
+    let bound = shape
+        .iter()
+        .fold(1usize, |all, &size| all.saturating_mul(size.max(1)));
+    ensure!(
+        bound <= MAX_ELEMENTS,
+        "the shape {shape:?} is past the limit of {MAX_ELEMENTS} elements"
+    );
+    Ok(if shape.contains(&0) { 0 } else { bound })
+}
+
+/// The product of sizes. It saturates, and [`count`] then refuses it.
+pub(crate) fn product<D: Dim>(dims: &[D]) -> D {
+    D::derived(
+        dims.iter()
+            .try_fold(1usize, |all, dim| Some(all.saturating_mul(dim.known()?))),
+    )
+}
+
+/// The position that `at` names among `len`, counting from the end if it is negative.
+pub(crate) fn wrapped(at: i64, len: usize) -> Option<usize> {
+    let from_start = if at < 0 {
+        at.saturating_add_unsigned(len as u64)
+    } else {
+        at
+    };
+    usize::try_from(from_start).ok().filter(|&at| at < len)
+}
+
+/// The dimension that `axis` names.
+pub(crate) fn axis(axis: impl Into<i64>, rank: usize) -> Result<usize> {
+    let axis = axis.into();
+    wrapped(axis, rank).ok_or_else(|| error!("axis {axis} is out of range for {rank} dimensions"))
+}
+
+/// The element that `index` names along a dimension of `len`.
+pub(crate) fn index(index: i64, len: usize) -> Result<usize> {
+    wrapped(index, len)
+        .ok_or_else(|| error!("index {index} is out of range for a dimension of size {len}"))
+}
+
+/// The attribute `name`, which must not be negative.
+pub(crate) fn size(name: &str, value: impl Into<i64>) -> Result<usize> {
+    let value = value.into();
+    usize::try_from(value).map_err(|_| error!("`{name}` must not be negative, but has {value}"))
+}
+
+/// The attribute `name`, which must be above zero.
+pub(crate) fn positive(name: &str, value: impl Into<i64>) -> Result<usize> {
+    let value = value.into();
+    ensure!(value > 0, "`{name}` must be positive, but has {value}");
+    size(name, value)
+}
+
+/// The list attribute `name`, with no negative element.
+pub(crate) fn sizes<I: Copy + Into<i64>>(name: &str, values: &[I]) -> Result<Shape> {
+    values.iter().map(|&value| size(name, value)).collect()
+}
+
+/// An `int[]` attribute as an `int64_t[]` one.
+pub(crate) fn widened(values: &[i32]) -> Shape<i64> {
+    values.iter().map(|&value| value.into()).collect()
+}
+
+/// The shape of the argument `name`, which must have `N` dimensions.
+pub(crate) fn fixed<const N: usize>(name: &str, shape: &[usize]) -> Result<[usize; N]> {
+    shape
+        .try_into()
+        .map_err(|_| error!("`{name}` must have {N} dimensions, but has the shape {shape:?}"))
+}
+
+/// Checks that the argument `name` has the shape `expected`.
+pub(crate) fn expect(name: &str, shape: &[usize], expected: &[usize]) -> Result<()> {
+    ensure!(
+        shape == expected,
+        "`{name}` must have the shape {expected:?}, not {shape:?}"
+    );
+    Ok(())
+}
+
+/// `shape` with another size at `axis`.
+pub(crate) fn resized<D: Dim>(shape: &[D], axis: usize, size: D) -> Shape<D> {
+    let mut shape = Shape::from(shape);
+    shape[axis] = size;
+    shape
+}
+
+/// A tensor seen as three dimensions: those before an axis, the axis, and those after it.
+#[derive(Clone, Copy)]
+pub(crate) struct Around {
+    pub(crate) axis: usize,
+    pub(crate) outer: usize,
+    pub(crate) len: usize,
+    pub(crate) inner: usize,
+}
+
+impl Around {
+    /// A tensor with no dimensions counts as a list of one, as it does in Paddle.
+    pub(crate) fn new(shape: &[usize], at: impl Into<i64>) -> Result<Self> {
+        let shape = if shape.is_empty() { &[1] } else { shape };
+        Ok(Self::at(shape, axis(at, shape.len())?))
+    }
+
+    pub(crate) fn at(shape: &[usize], axis: usize) -> Self {
+        let (outer, inner) = (product(&shape[..axis]), product(&shape[axis + 1..]));
+        Self {
+            axis,
+            outer,
+            len: shape[axis],
+            inner,
+        }
+    }
+
+    /// The shape of a result that has `len` elements along the axis.
+    pub(crate) fn with_len(&self, shape: &[usize], len: usize) -> Shape {
+        if shape.is_empty() {
+            Shape::new()
+        } else {
+            resized(shape, self.axis, len)
+        }
+    }
+}
