@@ -5,9 +5,18 @@ use std::fmt::{Result, Write};
 
 /// All facts about an op as Markdown, with no heading. Text from YAML stays text.
 pub fn markdown(schema: &Schema) -> String {
+    describe(schema, text)
+}
+
+/// The same for a terminal, where nothing needs escaping.
+pub fn plain_text(schema: &Schema) -> String {
+    describe(schema, |source| source.trim().replace(is_blanked, " "))
+}
+
+fn describe(schema: &Schema, text: fn(&str) -> String) -> String {
     let mut out = String::new();
     // Writing to a string cannot fail.
-    let _ = write_op(&mut out, schema);
+    let _ = write_op(&mut out, schema, text);
     out
 }
 
@@ -43,7 +52,7 @@ pub fn default_text(attr: &Attr) -> Option<String> {
     })
 }
 
-fn write_op(out: &mut String, schema: &Schema) -> Result {
+fn write_op(out: &mut String, schema: &Schema, text: fn(&str) -> String) -> Result {
     for paragraph in schema
         .doc
         .split("\n\n")

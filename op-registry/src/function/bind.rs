@@ -183,6 +183,19 @@ impl Binder<'_> {
                 "op `{}`: the attribute `{name}` {why}", schema.saved
             )
         };
+        // Old programs store "undefined" for a dtype that has a real default.
+        let default = || {
+            schema
+                .saved_attr(name)?
+                .default
+                .as_ref()
+                .map(|value| AttrValue::Value(value.borrowed()))
+        };
+        let value = if value == AttrValue::None && !ty.optional {
+            default().unwrap_or(value)
+        } else {
+            value
+        };
         match value {
             AttrValue::None if ty.optional => Ok(Bound::Absent),
             AttrValue::None => Err(bad(&"has no value")),

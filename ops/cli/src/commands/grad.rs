@@ -1,0 +1,36 @@
+//! `opreg grad`
+
+use crate::json::{self, Request};
+use crate::spec::Spec;
+use serde::Deserialize;
+use std::collections::HashSet;
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Example:
+  echo '{"forward": {"op": "relu", "inputs": {"X": ["x"]}, "outputs": {"Out": ["y"]}}, "no_grad": []}' |
+    opreg grad --json"#)]
+pub(crate) struct Args {
+    /// Read a forward op per line of standard input, and print the list of its gradient ops
+    #[arg(long, required = true)]
+    json: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `forward`")]
+struct Line {
+    forward: Request,
+    #[serde(default)]
+    no_grad: HashSet<String>,
+}
+
+pub(crate) fn run(_: Args, spec: &Spec) -> anyhow::Result<()> {
+    let registry = spec.registry()?;
+    json::answer_lines(|line| {
+        let Line { forward, no_grad } = Line::deserialize(line)?;
+        let forward = forward.into_op(|name| Ok(name.into()))?;
+        let gradient = registry
+            .find(&forward.op_type)?
+            .gradient(&forward, |name| no_grad.contains(name))?;
+        Ok(gradient.iter().map(json::saved_op).collect())
+    })
+}

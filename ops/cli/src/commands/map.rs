@@ -1,0 +1,93 @@
+//! `opreg map`
+
+use crate::json::{self, Request};
+use crate::spec::{self, Spec};
+use crate::{answer::answer, output::stdout};
+use anyhow::{Result, bail};
+use op_registry::spec::{UnknownWord, naming};
+use op_registry::{ErrorKind, Op, SavedOp, Signature, TensorKind};
+use serde::Deserialize;
+use std::io::Write;
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  opreg map scale --input X=selected_rows --input ScaleTensor
+  echo '{"op": "scale", "inputs": {"X": ["dense"]}}' | opreg map --json"#)]
+pub(crate) struct Args {
+    /// The op's saved name
+    #[arg(required_unless_present = "json")]
+    op: Option<String>,
+    /// A filled input slot; KIND is dense, selected_rows, sparse_coo, sparse_csr or tensor_array.
+    /// With none given, the required inputs are dense
+    #[arg(long, value_name = "SLOT[=KIND]", value_parser = slot_and_kind, requires = "op")]
+    input: Vec<(String, TensorKind)>,
+    /// Answer in JSON. With no OP, answer a request per line of standard input
+    #[arg(long)]
+    json: bool,
+}
+
+fn slot_and_kind(text: &str) -> Result<(String, TensorKind), UnknownWord> {
+    let (slot, kind) = text.split_once('=').unwrap_or((text, "dense"));
+    Ok((slot.into(), kind.parse()?))
+}
+
+pub(crate) fn run(args: Args, spec: &Spec) -> Result<()> {
+    let registry = spec.registry()?;
+    let Some(name) = args.op else {
+        return json::answer_lines(|line| {
+            let request = Request::deserialize(line.get("request").unwrap_or(&line))?;
+            let desc = request.into_op(|kind| Ok(("", kind.parse::<TensorKind>()?).into()))?;
+            Ok(answer(checked_map(registry.find(&desc.op_type)?, &desc)?))
+        });
+    };
+    let op = spec::named(registry, &name)?;
+    let line = match checked_map(op, &describe(op, args.input)?)? {
+        signature if args.json => answer(signature).to_string(),
+        Some(signature) => signature.to_string(),
+        None if op.schema().kernels.is_empty() => "the op declares no kernel".into(),
+        None => "no kernel takes these kinds of tensor".into(),
+    };
+    Ok(writeln!(stdout(), "{line}")?)
+}
+
+fn describe(op: &Op, mut inputs: Vec<(String, TensorKind)>) -> Result<SavedOp> {
+    let (schema, slots) = (op.schema(), op.schema().saved_inputs());
+    if inputs.is_empty() {
+        inputs.extend(
+            slots
+                .iter()
+                .filter(|slot| !slot.optional)
+                .map(|slot| (slot.saved.clone(), TensorKind::Dense)),
+        );
+    }
+    let mut desc = SavedOp::new(&schema.saved);
+    for (slot, kind) in inputs {
+        let names = || slots.iter().map(|slot| slot.saved.as_str());
+        if !names().any(|name| name == slot) {
+            let near = naming::nearest(&slot, names())
+                .map_or_else(String::new, |near| format!("; did you mean `{near}`?"));
+            bail!(
+                "op `{}` has no input `{slot}`, only {}{near}",
+                schema.saved,
+                names().collect::<Vec<_>>().join(", ")
+            );
+        }
+        let variables = [desc.input_variables(&slot), &[("", kind).into()]].concat();
+        desc = desc.with_input(&slot, variables);
+    }
+    Ok(desc)
+}
+
+/// A request need not give outputs or attributes, but what it does give must fit.
+fn checked_map<'a>(op: &'a Op, desc: &SavedOp) -> Result<Option<Signature<'a>>> {
+    let tolerated = [ErrorKind::MissingOutput, ErrorKind::MissingAttr];
+    let faults = op
+        .check(desc)
+        .into_iter()
+        .filter(|fault| op.is_mappable() && !tolerated.contains(&fault.kind()));
+    let faults: Vec<_> = faults.map(|fault| fault.to_string()).collect();
+    if !faults.is_empty() {
+        bail!("{}", faults.join("; "));
+    }
+    Ok(op.map(desc)?)
+}

@@ -1,0 +1,1 @@
+//! `opreg run --backend openvino`

@@ -1,0 +1,8 @@
+//! `opreg run`
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not written yet")
+}
