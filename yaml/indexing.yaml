@@ -34,7 +34,7 @@
 
 - op: set_value
   doc: Overwrites a strided slice of `x` with `value` or, without it, with `values` in the given
-    `shape`. Older programs fill one of the typed lists instead.
+    `shape`. Older programs fill one of the typed lists instead, and the oldest have no `steps`.
   args: (Tensor x, Tensor value, int64_t[] axes, IntArray starts = {}, IntArray ends = {},
     IntArray steps = {}, int64_t[] decrease_axes = {}, int64_t[] none_axes = {},
     int64_t[] shape = {}, Scalar[] values = {}, int[] bool_values = {}, float[] fp32_values = {},

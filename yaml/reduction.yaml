@@ -124,7 +124,7 @@
   int_array:
     axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
-  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  infer_meta: {func: TruthInferMeta, param: [x, axis, keepdim, reduce_all]}
   manual_signature: true
   kernel:
     - {func: all, param: [x, axis, keepdim]}
@@ -140,7 +140,7 @@
   int_array:
     axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
-  infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
+  infer_meta: {func: TruthInferMeta, param: [x, axis, keepdim, reduce_all]}
   manual_signature: true
   kernel:
     - {func: any, param: [x, axis, keepdim]}

@@ -137,7 +137,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: exp}
 
 - op: expm1
@@ -148,7 +148,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: expm1}
 
 - op: log
@@ -159,7 +159,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log}
 
 - op: log2
@@ -170,7 +170,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log2}
 
 - op: log10
@@ -181,7 +181,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log10}
 
 - op: log1p
@@ -192,7 +192,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log1p}
 
 - op: logit
