@@ -1,6 +1,6 @@
 //! A registered op, and what can be asked of it.
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorKind, Result, error};
 use crate::mapping::{ArgMap, Mapper};
 use crate::{Filled, OpDesc, Reading, Signature, View, attr};
 use op_spec::{Action, Attr, Schema, Slot};
@@ -38,11 +38,44 @@ impl Op {
     }
 
     /// The kernel that a saved op needs, with its arguments; `None` if no kernel takes its kinds of
-    /// tensor. It allocates nothing, and looks only at what decides the answer: [`Self::check`]
-    /// finds missing slots and bad attributes.
+    /// tensor. It allocates nothing, and looks only at what decides the answer; for an op that
+    /// has not been through [`Self::check`] there is [`Self::map_checked`].
     #[inline]
     pub fn map(&self, desc: &impl OpDesc) -> Result<Option<Signature<'_>>> {
         self.mapper.map(&self.schema, desc)
+    }
+
+    /// Like [`Self::map`], and an error if the kernel would lack an input, or if anything that the op
+    /// does have is at fault. Outputs and attributes may be missing.
+    pub fn map_checked(&self, desc: &dyn OpDesc) -> Result<Option<Signature<'_>>> {
+        let tolerated = [
+            ErrorKind::MissingInput,
+            ErrorKind::MissingOutput,
+            ErrorKind::MissingAttr,
+        ];
+        match self
+            .check(desc)
+            .into_iter()
+            .find(|fault| !tolerated.contains(&fault.kind()))
+        {
+            Some(fault) => Err(fault),
+            None => self.map_with_inputs(desc),
+        }
+    }
+
+    /// Maps, and checks the inputs that the kernel takes. With no kernel it checks them all, since
+    /// a missing one is the likely cause.
+    pub(crate) fn map_with_inputs(&self, desc: &dyn OpDesc) -> Result<Option<Signature<'_>>> {
+        let signature = self.map(&desc)?;
+        let is_taken = |slot: &&Slot| {
+            signature.is_none_or(|signature| signature.inputs().any(|name| name == slot.saved))
+        };
+        self.schema
+            .inputs
+            .iter()
+            .filter(is_taken)
+            .try_for_each(|slot| self.check_slot(slot, Action::AddInput, desc))?;
+        Ok(signature)
     }
 
     /// Whether [`Self::map`] can answer: the YAML gives the mapping, or an `#[arg_map]` does.
@@ -111,12 +144,7 @@ impl Op {
     }
 
     /// Checks an input or output slot; `added_by` says which.
-    pub(crate) fn check_slot(
-        &self,
-        slot: &Slot,
-        added_by: Action,
-        desc: &dyn OpDesc,
-    ) -> Result<()> {
+    fn check_slot(&self, slot: &Slot, added_by: Action, desc: &dyn OpDesc) -> Result<()> {
         let (op, name) = (&self.schema.saved, &slot.saved);
         let filled = if added_by == Action::AddInput {
             desc.input(name)

@@ -41,10 +41,13 @@ pub struct Schema {
     pub gradient: Option<Gradient>,
     /// The op's changes, oldest first. Their count is its version.
     pub checkpoints: Vec<Checkpoint>,
+    /// Whether Paddle's generator overlooks the checkpoints, because `op_version` does not list them
+    /// under the name that it looks for. Programs that such a release saves say version 0.
+    pub checkpoints_overlooked: bool,
 }
 
 impl Schema {
-    /// The version at which a program saves this op today.
+    /// The newest version that is known.
     pub fn version(&self) -> u32 {
         self.checkpoints.len() as u32
     }
@@ -115,6 +118,8 @@ pub struct Attr {
     pub tensor: Option<String>,
     /// The input slot whose tensors replace the elements.
     pub tensor_list: Option<String>,
+    /// Whether Paddle maps those slots but leaves them out of its description of the op.
+    pub slots_unlisted: bool,
     /// Whether a program may store a variable's name as the value.
     pub support_tensor: bool,
     /// The values that a string may have.

@@ -148,10 +148,10 @@ macro_rules! structs {
 structs! {
     Schema {
         name saved rust_name doc inputs attrs extra_attrs outputs kernels dtype_from target_from
-        layout_from manual_mapping approximate infer_meta forward gradient checkpoints
+        layout_from manual_mapping approximate infer_meta forward gradient checkpoints checkpoints_overlooked
     }
     Slot { name saved list optional intermediate extra in_place_of }
-    Attr { name saved ty stored default optional tensor tensor_list support_tensor choices }
+    Attr { name saved ty stored default optional tensor tensor_list slots_unlisted support_tensor choices }
     Choices { name values }
     Kernel { name inputs attrs outputs input_kinds output_kinds unknown_params }
     InferMeta { func params }

@@ -137,12 +137,7 @@ impl Registry {
     ) -> Result<(Signature<'a>, Candidate)> {
         op.view(desc)?;
         let saved = &op.schema().saved;
-        // A missing input is the likelier cause of whatever fails next.
-        op.schema()
-            .inputs
-            .iter()
-            .try_for_each(|slot| op.check_slot(slot, op_spec::Action::AddInput, desc))?;
-        let signature = op.map(&desc)?.ok_or_else(|| {
+        let signature = op.map_with_inputs(desc)?.ok_or_else(|| {
             let inputs = op.schema().inputs.iter().filter_map(|slot| {
                 Some(format!(
                     "{} `{}`",

@@ -74,6 +74,7 @@ pub(super) fn attr(arg: &Arg) -> Attr {
         optional: false,
         tensor: None,
         tensor_list: None,
+        slots_unlisted: false,
         support_tensor: false,
         choices: None,
     }

@@ -27,6 +27,10 @@ impl Faults {
         }
     }
 
+    pub(super) fn in_paddle_layout(&self) -> bool {
+        self.slip_severity == Severity::Warning
+    }
+
     /// Reports a fault that leaves the op with no sound meaning.
     pub(super) fn error(&mut self, place: Text, message: String) -> Fault<'_> {
         self.report(Severity::Error, place, message)

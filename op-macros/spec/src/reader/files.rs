@@ -64,7 +64,7 @@ pub(super) static FAMILIES: [Family; 10] = [
     family(
         "strings_ops.yaml",
         "strings_backward.yaml",
-        Tier::Saved,
+        Tier::Eager,
         "strings_",
     ),
     family(

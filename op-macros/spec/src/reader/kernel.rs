@@ -81,7 +81,7 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
             Some((_, index)) => (&mut kernel.attrs, index),
             None => {
                 // A mapping in Paddle's C++ may pass what the definition does not declare.
-                if !op.schema.manual_mapping || faults.slip_severity == Severity::Error {
+                if !op.schema.manual_mapping || !faults.in_paddle_layout() {
                     op.report_unknown(name, &ARGUMENTS, "param", faults.slip_severity, faults);
                 }
                 kernel.unknown_params.push(name.as_str().into());
@@ -95,7 +95,7 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
         }
     }
     // Paddle's generated mappings keep the order of `args`, whatever `param` says.
-    if faults.slip_severity == Severity::Warning && !op.schema.manual_mapping {
+    if faults.in_paddle_layout() && !op.schema.manual_mapping {
         kernel.inputs.sort_unstable();
         kernel.attrs.sort_unstable();
     }

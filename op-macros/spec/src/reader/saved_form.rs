@@ -373,10 +373,16 @@ fn store_tensor_attrs(op: &mut Definition, entry: &Node, faults: &mut Faults) {
                     .filter(|&name| !attr.support_tensor && signature::fits(name, faults));
                 name.map(|name| name.as_str().to_owned())
             };
-            (attr.tensor, attr.tensor_list) = (
+            let slots = (
                 slot("tensor_name"),
                 slot("tensors_name").filter(|_| ty == AttrType::IntArray),
             );
+            // Paddle's generator falls back on the default slots where an entry names none.
+            if slots == (None, None) && !attr.support_tensor && faults.in_paddle_layout() {
+                attr.slots_unlisted = ty == AttrType::IntArray;
+            } else {
+                (attr.tensor, attr.tensor_list) = slots;
+            }
             if let Some(text) = node.text_of("data_type") {
                 store_as(attr, text, faults);
             }

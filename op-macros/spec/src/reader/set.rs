@@ -160,7 +160,8 @@ impl<'a> Set<'a> {
             let op = &mut self.definitions[index];
             op.chosen = true;
             op.schema.approximate = op.tier != Tier::Saved;
-            op.schema.manual_mapping |= op.schema.approximate;
+            // Paddle has no C++ mapping for its strings ops, so there the YAML is all there is.
+            op.schema.manual_mapping |= op.schema.approximate && op.family.prefix.is_empty();
             if owner != index {
                 // Saved programs mean the other op, so this one is known by its definition alone.
                 op.schema.saved = format!("{}.{}", "definition", op.key);

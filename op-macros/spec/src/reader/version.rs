@@ -36,6 +36,7 @@ pub(super) fn apply(set: &mut Set, versions: &[Node], faults: &mut Faults) {
         }
         let op = &mut set.definitions[index];
         op.schema.checkpoints = checkpoints(op, entry, faults);
+        op.schema.checkpoints_overlooked = op.key != *name;
     }
 }
 

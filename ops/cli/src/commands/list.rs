@@ -42,12 +42,18 @@ pub(crate) fn saved_form(schema: &Schema) -> Value {
             attr.default.as_ref().map_or(Value::Null, plain),
         )
     });
+    let is_listed = |slot: &&Slot| {
+        !schema
+            .attrs
+            .iter()
+            .any(|attr| attr.slots_unlisted && attr.name == slot.name)
+    };
     json!({
         "op": schema.saved,
         // Paddle gives a gradient op no saved form of its own.
         "from_yaml": !schema.approximate && schema.forward.is_none(),
-        "version": schema.version(),
-        "inputs": Value::from_iter(schema.saved_inputs().iter().map(slot)),
+        "version": if schema.checkpoints_overlooked { 0 } else { schema.version() },
+        "inputs": Value::from_iter(schema.saved_inputs().iter().filter(is_listed).map(slot)),
         "outputs": Value::from_iter(schema.outputs.iter().map(slot)),
         "attrs": Value::from_iter(schema.attrs.iter().map(attr)),
         "extra_attrs": Value::from_iter(extras),

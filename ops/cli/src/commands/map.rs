@@ -5,7 +5,7 @@ use crate::spec::{self, Spec};
 use crate::{answer::answer, output::stdout};
 use anyhow::{Result, bail};
 use op_registry::spec::{UnknownWord, naming};
-use op_registry::{ErrorKind, Op, SavedOp, Signature, TensorKind};
+use op_registry::{Op, SavedOp, TensorKind};
 use serde::Deserialize;
 use std::io::Write;
 
@@ -37,11 +37,11 @@ pub(crate) fn run(args: Args, spec: &Spec) -> Result<()> {
         return json::answer_lines(|line| {
             let request = Request::deserialize(line.get("request").unwrap_or(&line))?;
             let desc = request.into_op(|kind| Ok(("", kind.parse::<TensorKind>()?).into()))?;
-            Ok(answer(checked_map(registry.find(&desc.op_type)?, &desc)?))
+            Ok(answer(registry.find(&desc.op_type)?.map_checked(&desc)?))
         });
     };
     let op = spec::named(registry, &name)?;
-    let line = match checked_map(op, &describe(op, args.input)?)? {
+    let line = match op.map_checked(&describe(op, args.input)?)? {
         signature if args.json => answer(signature).to_string(),
         Some(signature) => signature.to_string(),
         None if op.schema().kernels.is_empty() => "the op declares no kernel".into(),
@@ -76,18 +76,4 @@ fn describe(op: &Op, mut inputs: Vec<(String, TensorKind)>) -> Result<SavedOp> {
         desc = desc.with_input(&slot, variables);
     }
     Ok(desc)
-}
-
-/// A request need not give outputs or attributes, but what it does give must fit.
-fn checked_map<'a>(op: &'a Op, desc: &SavedOp) -> Result<Option<Signature<'a>>> {
-    let tolerated = [ErrorKind::MissingOutput, ErrorKind::MissingAttr];
-    let faults = op
-        .check(desc)
-        .into_iter()
-        .filter(|fault| op.is_mappable() && !tolerated.contains(&fault.kind()));
-    let faults: Vec<_> = faults.map(|fault| fault.to_string()).collect();
-    if !faults.is_empty() {
-        bail!("{}", faults.join("; "));
-    }
-    Ok(op.map(desc)?)
 }
