@@ -168,6 +168,21 @@ impl Pair<'_, '_> {
                 return Some((slots.get(index)?.saved.clone(), source));
             }
         }
+        // An output may also be an input, updated in place.
+        let own = &self.backward.signature.inputs;
+        let in_place = self
+            .backward
+            .schema
+            .outputs
+            .iter()
+            .find(|slot| slot.name == name)
+            .and_then(|slot| slot.in_place_of);
+        if let Some(index) = in_place
+            .or_else(|| position(own, name.strip_suffix("_out")?))
+            .filter(|_| !is_input)
+        {
+            return self.source(&own[index], true, faults);
+        }
         // Paddle's C++ makes the gradients of the other definitions, with outputs of its own.
         if !is_input && self.backward.tier != Tier::Saved {
             return None;

@@ -146,7 +146,7 @@ fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
     };
     let slip = faults.slip_severity;
     for (key, part) in RENAMES {
-        for (name, _) in entry.entries_of(key) {
+        for (name, saved) in entry.entries_of(key) {
             let known = versions().any(|op| op.find(&name, &[part]).is_some());
             let in_gradient = || {
                 best.find(&name, &ALL_PARTS).is_none()
@@ -161,7 +161,12 @@ fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
                         .iter()
                         .any(|attr| attr.name == *name && attr.ty.may_be_tensor())
             };
-            if !known && !in_gradient() && !stands_in() && !is_onednn_attr(set, best, &name) {
+            if !known
+                && !in_gradient()
+                && !stands_in()
+                && !is_onednn_attr(set, best, &name)
+                && !is_extra_attr(entry, saved)
+            {
                 best.report_unknown(name, &[part], key, slip, faults);
             }
         }
@@ -253,6 +258,22 @@ fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
     }
 }
 
+fn is_extra_attr(entry: &Node, saved: &Node) -> bool {
+    let extras = entry
+        .get("extra")
+        .map_or(&[] as &[_], |extra| extra.items_of("attrs"));
+    saved.text().is_some_and(|saved| {
+        extras
+            .iter()
+            .filter_map(Node::text)
+            .any(|extra| mentions(extra, &saved))
+    })
+}
+
+fn mentions(declarations: Text, name: &str) -> bool {
+    declarations.split([' ', '=']).any(|word| word == name)
+}
+
 fn is_onednn_attr(set: &Set, op: &Definition, name: &str) -> bool {
     let entries = set
         .onednn_attrs
@@ -260,7 +281,7 @@ fn is_onednn_attr(set: &Set, op: &Definition, name: &str) -> bool {
         .filter(|entry| entry.text_of("op").is_some_and(|named| *named == *op.name));
     entries
         .filter_map(|entry| entry.text_of("extra_args"))
-        .any(|args| args.split([' ', '=']).any(|word| word == name))
+        .any(|args| mentions(args, name))
 }
 
 /// Applies entries to the first op of `chain`, and what concerns them to the others.
