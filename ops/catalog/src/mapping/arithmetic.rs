@@ -38,6 +38,7 @@ fn multiply(op: ops::Multiply<'_>) -> Result<Mapping> {
     })
 }
 
+// Four of these declare tensor slots for `dim`, which Paddle never fills or reads.
 macro_rules! reduce {
     ($($op:ident: $plain:ident, $raw:ident;)*) => {$(
         #[arg_map(ops::$op)]
@@ -45,9 +46,9 @@ macro_rules! reduce {
             Ok(if !holds(input!(X), Dense) {
                 Mapping::NO_KERNEL
             } else if op.reduce_all()? {
-                signature!($raw(X; dim, keep_dim, reduce_all) -> Out)
+                signature!($raw(X; plain(dim), keep_dim, reduce_all) -> Out)
             } else {
-                signature!($plain(X; dim, keep_dim) -> Out)
+                signature!($plain(X; plain(dim), keep_dim) -> Out)
             })
         }
     )*};
