@@ -59,6 +59,12 @@ fn cast(x: &TensorMeta, dtype: DataType) -> TensorMeta {
     TensorMeta { dtype, ..x.clone() }
 }
 
+#[infer_meta(ops::Exp)]
+fn float(x: &TensorMeta) -> TensorMeta {
+    let is_integer = matches!(x.dtype, DataType::I32 | DataType::I64);
+    cast(x, if is_integer { DataType::F32 } else { x.dtype })
+}
+
 #[infer_meta(ops::Isnan)]
 fn predicate(x: &TensorMeta) -> TensorMeta {
     cast(x, DataType::Bool)
@@ -125,6 +131,11 @@ fn reduce(x: &TensorMeta, axis: List<'_>, keepdim: bool, reduce_all: bool) -> Re
         _ => without(x, length(&axis)?)?,
     };
     Ok(meta(x.dtype, shape))
+}
+
+#[infer_meta(ops::All)]
+fn truth(x: &TensorMeta, axis: List<'_>, keepdim: bool, reduce_all: bool) -> Result<TensorMeta> {
+    reduce(&predicate(x), axis, keepdim, reduce_all)
 }
 
 /// Unless another dtype is asked for, a sum of flags or of `int32` is an `int64`.

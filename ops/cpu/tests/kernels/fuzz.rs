@@ -161,6 +161,12 @@ impl Damage {
                     .choice(optional.chain(stand_ins).collect::<Vec<_>>())?;
                 let (dtype, len) = (self.pick(&[I32, I64, F32]), self.0.usize(..4));
                 call.inputs.push((slot, vec![self.tensor(dtype, &[len])]));
+                // As in a real program, a tensor comes in place of the attribute.
+                let replaced = schema
+                    .attrs
+                    .iter()
+                    .find(|attr| attr.tensor.as_ref() == Some(slot))?;
+                call.attrs.retain(|(name, _)| *name != replaced.saved);
             }
         }
         Some(())
@@ -170,11 +176,15 @@ impl Damage {
 /// Runs a call, holds its shape function against the result, and says whether it had one.
 fn exercise(call: &Call, random: &mut Rng) -> bool {
     let result = call.run();
-    let inferred =
-        call.infer(|size| Some(size).filter(|_| size == 1 || size == 0 || random.bool()));
+    // Which axes `squeeze` drops, and what a 0 means to `reshape`, depend on the sizes themselves.
+    let inferred = call
+        .infer(|size| Some(size).filter(|_| call.op == "squeeze" || size == 0 || random.bool()));
     if let (Ok([result, ..]), Ok(inferred)) = (result.as_deref(), inferred) {
         let mut sizes = inferred.shape.iter().zip(result.shape());
-        assert_eq!(inferred.dtype, result.dtype());
+        assert_eq!(
+            (inferred.dtype, inferred.shape.len()),
+            (result.dtype(), result.shape().len())
+        );
         assert!(
             sizes.all(|(known, size)| known.is_none_or(|known| known == *size)),
             "{inferred:?} is not {result:?}"
