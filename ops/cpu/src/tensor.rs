@@ -8,7 +8,7 @@ use crate::{
     DynTensor, Element,
     buffer::Buffer,
     error::{Error, Result, ensure},
-    shape::{self, Shape},
+    shape,
 };
 
 /// A dense tensor in row-major order. Clones and reshapes share its elements.
@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Tensor<T: Element> {
     /// Has passed [`shape::count`], so no product of its dimensions overflows.
-    shape: Shape,
+    shape: Arc<[usize]>,
     data: Arc<Buffer<T>>,
 }
 
@@ -86,11 +86,20 @@ impl<T: Element> Tensor<T> {
         shape: &[usize],
         write: impl FnOnce(&mut [T]) -> Result<()>,
     ) -> Result<Self> {
-        let mut data = Buffer::scratch(shape::count(shape)?)?;
-        if !data.is_empty() {
-            write(&mut data)?;
+        let mut tensor = Self::scratch(shape)?;
+        if let Some(data @ [_, ..]) = tensor.unshared() {
+            write(data)?;
         }
-        Ok(Self::unchecked(shape, data))
+        Ok(tensor)
+    }
+
+    /// Not inlined, like the other parts that hundreds of kernels share, to keep the build short.
+    #[inline(never)]
+    fn scratch(shape: &[usize]) -> Result<Self> {
+        Ok(Self::unchecked(
+            shape,
+            Buffer::scratch(shape::count(shape)?)?,
+        ))
     }
 
     /// A tensor whose element at each row-major position is `element(position)`.
@@ -118,20 +127,28 @@ impl<T: Element> Tensor<T> {
     }
 
     /// The elements, if no other tensor shares them.
+    #[inline(never)]
     pub(crate) fn unshared(&mut self) -> Option<&mut [T]> {
         Arc::get_mut(&mut self.data).map(|data| &mut **data)
     }
 
     /// Changes the elements, after copying them if they are shared.
     pub(crate) fn update(mut self, change: impl FnOnce(&mut [T]) -> Result<()>) -> Result<Self> {
-        match self.unshared() {
-            Some([]) => Ok(self),
-            Some(data) => change(data).map(|()| self),
-            None => Self::build(self.shape(), |out| {
-                out.copy_from_slice(self.data());
-                change(out)
-            }),
+        if self.unshared().is_none() {
+            self = self.copied()?;
         }
+        if let Some(data @ [_, ..]) = self.unshared() {
+            change(data)?;
+        }
+        Ok(self)
+    }
+
+    #[inline(never)]
+    fn copied(&self) -> Result<Self> {
+        Self::build(self.shape(), |out| {
+            out.copy_from_slice(self.data());
+            Ok(())
+        })
     }
 }
 

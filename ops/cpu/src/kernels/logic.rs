@@ -7,10 +7,14 @@ use crate::{dynamic::with_typed, math::map};
 
 macro_rules! comparisons {
     ($($op:ident: $name:ident = $holds:expr;)*) => {$(
-        #[kernel(ops::$op, backend = Cpu, dtypes(bool, u8, i8, i32, i64, f32, f64))]
-        fn $name<T: Element>(x: &Tensor<T>, y: &DynTensor, axis: i32) -> Result<Tensor<bool>> {
+        #[kernel(ops::$op, backend = Cpu)]
+        fn $name(x: &DynTensor, y: &DynTensor, axis: i32) -> Result<Tensor<bool>> {
             // Paddle converts `y`, and programs do compare an int64 counter with an int32 size.
-            map::test(x, &y.cast_to()?, axis, $holds)
+            match (x, y.cast(x.dtype())?) {
+                (DynTensor::F32(x), y) => map::test(x, y.typed()?, axis, $holds),
+                (DynTensor::F64(x), y) => map::test(x, y.typed()?, axis, $holds),
+                (x, y) => map::test::<i64>(&x.cast_to()?, &y.cast_to()?, axis, $holds),
+            }
         }
     )*};
 }

@@ -65,7 +65,7 @@ impl<T: Float> Line<T> {
     }
 
     fn apply(self, data: &mut [T]) {
-        vectorised!(simd::apply(data, move |x| self.at(x)));
+        vectorised!(T, simd::apply(data, move |x| self.at(x)));
     }
 }
 
@@ -82,9 +82,12 @@ fn per_channel<T: Float>(
     let lines: Vec<_> = (0..len).map(line).collect();
     if inner == 1 {
         return map::by_blocks(x, len, &mut |_, row| {
-            vectorised!(for (x, line) in row.iter_mut().zip(&lines) {
-                *x = line.at(*x);
-            })
+            vectorised!(
+                T,
+                for (x, line) in row.iter_mut().zip(&lines) {
+                    *x = line.at(*x);
+                }
+            )
         });
     }
     map::by_blocks(x, inner, &mut |nth, plane| lines[nth % len].apply(plane))
@@ -242,7 +245,7 @@ fn layer_norm<T: Float>(
         }
         .line(0, reduce::moments(row), T::of(epsilon))
         .apply(row);
-        vectorised!({
+        vectorised!(T, {
             simd::combine(row, scale.unwrap_or_default(), T::times);
             simd::combine(row, bias.unwrap_or_default(), T::plus);
         });

@@ -93,7 +93,7 @@ impl<T: Float> Cell<'_, T> {
     /// Advances one sequence, given what its input and its hidden state add to the gates.
     fn step(&self, fed: &[T], gates: &mut [T], hidden: &mut [T], memory: &mut [T]) {
         let size = self.size;
-        vectorised!({
+        vectorised!(T, {
             simd::combine(gates, self.biases[1].data(), T::plus);
             match self.mode {
                 RnnMode::Lstm => {
@@ -255,16 +255,20 @@ fn viterbi_decode<T: Float>(
             .skip(1)
         {
             let mut next = vec![T::LEAST; tags];
-            vectorised!(for (tag, &score) in best.iter().enumerate() {
-                for ((next, before), &step) in next.iter_mut().zip(before.iter_mut()).zip(from(tag))
-                {
-                    (*next, *before) = if score + step > *next {
-                        (score + step, tag as u32)
-                    } else {
-                        (*next, *before)
-                    };
+            vectorised!(
+                T,
+                for (tag, &score) in best.iter().enumerate() {
+                    for ((next, before), &step) in
+                        next.iter_mut().zip(before.iter_mut()).zip(from(tag))
+                    {
+                        (*next, *before) = if score + step > *next {
+                            (score + step, tag as u32)
+                        } else {
+                            (*next, *before)
+                        };
+                    }
                 }
-            });
+            );
             simd::combine(&mut next, emitted, T::plus);
             best = next;
         }

@@ -119,6 +119,7 @@ fn direct<'a, T: Float>(
 
 fn weigh_taps<T: Float>(grids: &[T], taps: &[usize], weights: &[T], sums: &mut [T]) {
     vectorised!(
+        T,
         for (nth, sums) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let (grids, mut lanes) = (&grids[nth * LANES..], [T::zero(); LANES]);
             for (&tap, &weight) in taps.iter().zip(weights) {
@@ -281,9 +282,12 @@ pub(crate) fn conv_transpose<T: Float>(
 fn add_patches<T: Float>(layout: &Unrolled, patches: &[T], grids: &mut [T]) {
     grids.fill(T::zero());
     let mut pieces = patches.chunks_exact(layout.width);
-    vectorised!(for &tap in &layout.taps {
-        for (&row, piece) in layout.rows.iter().zip(pieces.by_ref()) {
-            simd::combine(&mut grids[tap + row..], piece, T::plus);
+    vectorised!(
+        T,
+        for &tap in &layout.taps {
+            for (&row, piece) in layout.rows.iter().zip(pieces.by_ref()) {
+                simd::combine(&mut grids[tap + row..], piece, T::plus);
+            }
         }
-    });
+    );
 }

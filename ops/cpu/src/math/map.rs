@@ -19,11 +19,14 @@ enum Right<'a, T> {
 
 /// `f` of each element, in the memory of `x` if nothing shares it.
 pub(crate) fn unary<T: Element>(x: Tensor<T>, f: impl Fn(T) -> T + Copy) -> Result<Tensor<T>> {
-    by_blocks(x, BLOCK, &mut |_, block| vectorised!(simd::apply(block, f)))
+    by_blocks(x, BLOCK, &mut |_, block| {
+        vectorised!(T, simd::apply(block, f))
+    })
 }
 
 /// Changes `x` in blocks of `len` elements, which `change` gets with their number. The last may
 /// be short.
+#[inline(never)]
 pub(crate) fn by_blocks<T: Element>(
     mut x: Tensor<T>,
     len: usize,
@@ -52,13 +55,14 @@ pub(crate) fn binary<T: Element>(
     f: impl Fn(T, T) -> T + Copy,
 ) -> Result<Tensor<T>> {
     by_rows(x, y, axis, &|row, right| match right {
-        Right::Each(y) => vectorised!(simd::combine(row, y, f)),
-        Right::All(y) => vectorised!(simd::apply(row, move |x| f(x, y))),
+        Right::Each(y) => vectorised!(T, simd::combine(row, y, f)),
+        Right::All(y) => vectorised!(T, simd::apply(row, move |x| f(x, y))),
     })
 }
 
 type RowFn<'f, T> = &'f dyn Fn(&mut [T], Right<'_, T>);
 
+#[inline(never)]
 fn by_rows<T: Element>(
     mut x: Tensor<T>,
     y: &Tensor<T>,
@@ -98,11 +102,7 @@ fn by_rows<T: Element>(
 }
 
 /// The shape that two others broadcast to, and how each is read to fill it.
-pub(crate) fn selections(
-    x: &[usize],
-    y: &[usize],
-    axis: i32,
-) -> Result<(shape::Shape, [Strided; 2])> {
+fn selections(x: &[usize], y: &[usize], axis: i32) -> Result<(shape::Shape, [Strided; 2])> {
     let out = shape::broadcast(x, y, axis)?;
     shape::count(&out)?;
     let reads = shape::aligned(x, y, axis)?.map(|side| Strided::broadcast(&side, &out));
@@ -116,12 +116,17 @@ pub(crate) fn test<T: Element>(
     axis: i32,
     holds: impl Fn(T, T) -> bool,
 ) -> Result<Tensor<bool>> {
-    let (out, [left, right]) = selections(x.shape(), y.shape(), axis)?;
-    let (x, y) = (x.select(&left)?, y.select(&right)?);
-    Tensor::build(&out, |out| {
+    let [x, y] = expanded(x, y, axis)?;
+    Tensor::build(x.shape(), |out| {
         for (out, (&x, &y)) in out.iter_mut().zip(x.data().iter().zip(y.data())) {
             *out = holds(x, y);
         }
         Ok(())
     })
+}
+
+#[inline(never)]
+fn expanded<T: Element>(x: &Tensor<T>, y: &Tensor<T>, axis: i32) -> Result<[Tensor<T>; 2]> {
+    let (_, [left, right]) = selections(x.shape(), y.shape(), axis)?;
+    Ok([x.select(&left)?, y.select(&right)?])
 }

@@ -8,6 +8,8 @@ use super::{
 };
 use crate::{Tensor, element::Number, error::Result, shape};
 
+const MOST_VECTORS: usize = 4;
+
 /// The first `rows * columns` elements as a row-major matrix.
 pub(crate) fn matrix<T>(data: &[T], rows: usize, columns: usize) -> ArrayView2<'_, T> {
     ArrayView2::from_shape((rows, columns), &data[..rows * columns]).expect("the length fits")
@@ -25,9 +27,11 @@ pub(crate) fn gemm<T: Number>(
     b: ArrayView2<'_, T>,
     mut out: ArrayViewMut2<'_, T>,
 ) {
-    // The tuned routine copies both operands first, which a product with a vector cannot repay.
-    if let (Some(vector), Some(out), 1) = (a.to_slice(), out.as_slice_mut(), a.nrows())
-        && vector_times(vector, b, out)
+    // The tuned routine copies both operands first, which a few vectors cannot repay.
+    if let (Some(rows), Some(out), 1..=MOST_VECTORS) = (a.to_slice(), out.as_slice_mut(), a.nrows())
+        && !out.is_empty()
+        && (out.chunks_exact_mut(b.ncols()).enumerate())
+            .all(|(nth, out)| vector_times(&rows[nth * a.ncols()..][..a.ncols()], b, out))
     {
         return;
     }
@@ -53,6 +57,7 @@ fn vector_times<T: Number>(vector: &[T], matrix: ArrayView2<'_, T>, out: &mut [T
         out.fill(T::zero());
     } else if let Some(columns) = matrix.reversed_axes().to_slice() {
         vectorised!(
+            T,
             for (out, column) in out.iter_mut().zip(columns.chunks_exact(vector.len())) {
                 *out = simd::dot(vector, column);
             }
@@ -60,6 +65,7 @@ fn vector_times<T: Number>(vector: &[T], matrix: ArrayView2<'_, T>, out: &mut [T
     } else if let Some(rows) = matrix.to_slice() {
         out.fill(T::zero());
         vectorised!(
+            T,
             for (&weight, row) in vector.iter().zip(rows.chunks_exact(out.len())) {
                 simd::combine(out, row, move |sum, x| sum.plus(weight.times(x)));
             }

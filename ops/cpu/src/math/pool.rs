@@ -107,25 +107,28 @@ fn pool_along<T: Float>(
         let blocks = out
             .chunks_exact_mut(bins.len() * inner)
             .zip(x.data().chunks_exact(len * inner));
-        vectorised!(for (out, block) in blocks {
-            if inner == 1 {
-                for (out, bin) in out.iter_mut().zip(bins) {
-                    *out = finish(
-                        simd::fold(&block[bin.range.clone()], identity, join),
-                        T::of_count(bin.divisor),
-                    );
+        vectorised!(
+            T,
+            for (out, block) in blocks {
+                if inner == 1 {
+                    for (out, bin) in out.iter_mut().zip(bins) {
+                        *out = finish(
+                            simd::fold(&block[bin.range.clone()], identity, join),
+                            T::of_count(bin.divisor),
+                        );
+                    }
+                    continue;
                 }
-                continue;
-            }
-            for (out, bin) in out.chunks_exact_mut(inner).zip(bins) {
-                out.fill(identity);
-                for at in bin.range.clone() {
-                    simd::combine(out, &block[at * inner..], join);
+                for (out, bin) in out.chunks_exact_mut(inner).zip(bins) {
+                    out.fill(identity);
+                    for at in bin.range.clone() {
+                        simd::combine(out, &block[at * inner..], join);
+                    }
+                    let divisor = T::of_count(bin.divisor);
+                    simd::apply(out, move |total| finish(total, divisor));
                 }
-                let divisor = T::of_count(bin.divisor);
-                simd::apply(out, move |total| finish(total, divisor));
             }
-        });
+        );
         Ok(())
     })
 }

@@ -60,11 +60,12 @@ impl Reduction {
         identity: T,
         join: impl Fn(T, T) -> T + Copy,
     ) -> Result<Tensor<T>> {
-        let lane = |lane: &[T]| vectorised!(simd::fold(lane, identity, join));
-        let rows = |totals: &mut [T], row: &[T]| vectorised!(simd::combine(totals, row, join));
+        let lane = |lane: &[T]| vectorised!(T, simd::fold(lane, identity, join));
+        let rows = |totals: &mut [T], row: &[T]| vectorised!(T, simd::combine(totals, row, join));
         self.fold_with(x, identity, &lane, &rows)
     }
 
+    #[inline(never)]
     fn fold_with<T: Element>(
         &self,
         x: &Tensor<T>,
@@ -130,7 +131,7 @@ pub(crate) fn by_lanes<T: Element>(
 const LEAST_EXPONENT: f32 = -64.0;
 
 pub(crate) fn softmax<T: Float>(lane: &mut [T]) {
-    vectorised!({
+    vectorised!(T, {
         let greatest = simd::fold(lane, T::LEAST, T::at_least);
         simd::apply(lane, move |x| {
             (x - greatest).at_least(T::of(LEAST_EXPONENT)).fast_exp()
@@ -141,7 +142,7 @@ pub(crate) fn softmax<T: Float>(lane: &mut [T]) {
 }
 
 pub(crate) fn log_softmax<T: Float>(lane: &mut [T]) {
-    vectorised!({
+    vectorised!(T, {
         let greatest = simd::fold(lane, T::LEAST, T::at_least);
         simd::apply(lane, move |x| {
             (x - greatest).at_least(T::of(LEAST_EXPONENT))
@@ -153,7 +154,7 @@ pub(crate) fn log_softmax<T: Float>(lane: &mut [T]) {
 
 /// The mean and the variance.
 pub(crate) fn moments<T: Float>(lane: &[T]) -> (T, T) {
-    vectorised!({
+    vectorised!(T, {
         let count = T::of_count(lane.len());
         let mean = lane
             .chunks(LONGEST_SUM)

@@ -82,24 +82,27 @@ pub(crate) fn resample<T: Float, const N: usize>(
         let blocks = out
             .chunks_exact_mut(taps.len() * inner)
             .zip(x.data().chunks_exact(len * inner));
-        vectorised!(for (out, block) in blocks {
-            if inner == 1 {
-                for (out, taps) in out.iter_mut().zip(taps) {
-                    *out = taps.iter().fold(T::zero(), |sum, &(at, weight)| {
-                        sum + block[at] * T::of(weight)
-                    });
+        vectorised!(
+            T,
+            for (out, block) in blocks {
+                if inner == 1 {
+                    for (out, taps) in out.iter_mut().zip(taps) {
+                        *out = taps.iter().fold(T::zero(), |sum, &(at, weight)| {
+                            sum + block[at] * T::of(weight)
+                        });
+                    }
+                    continue;
                 }
-                continue;
-            }
-            for (out, taps) in out.chunks_exact_mut(inner).zip(taps) {
-                out.fill(T::zero());
-                for &(at, weight) in taps {
-                    simd::combine(out, &block[at * inner..], move |sum, x| {
-                        sum + x * T::of(weight)
-                    });
+                for (out, taps) in out.chunks_exact_mut(inner).zip(taps) {
+                    out.fill(T::zero());
+                    for &(at, weight) in taps {
+                        simd::combine(out, &block[at * inner..], move |sum, x| {
+                            sum + x * T::of(weight)
+                        });
+                    }
                 }
             }
-        });
+        );
         Ok(())
     })
 }

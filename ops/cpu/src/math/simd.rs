@@ -1,5 +1,7 @@
 //! Loops that use the widest vectors that the processor has, chosen at run time.
 
+use std::{array::from_fn, hint::black_box};
+
 use crate::element::Number;
 
 /// Runs `work`, compiled for AVX2 where the processor has it. Only inlined code is affected, so
@@ -10,13 +12,23 @@ pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// Evaluates an expression with the loops in it, and in all that it inlines, vectorised.
+/// Evaluates an expression on elements of a type with its loops, and those of all that it inlines,
+/// vectorised. Only `f32` is worth compiling twice.
 macro_rules! vectorised {
-    ($work:expr) => {
-        $crate::math::simd::dispatch(
-            #[inline(always)]
-            || $work,
-        )
+    ($element:ty, $work:expr) => {
+        if const {
+            matches!(
+                <$element as op_registry::Element>::DTYPE,
+                op_registry::DataType::F32
+            )
+        } {
+            $crate::math::simd::dispatch(
+                #[inline(always)]
+                || $work,
+            )
+        } else {
+            $work
+        }
     };
 }
 pub(crate) use vectorised;
@@ -42,10 +54,14 @@ pub(crate) fn fold_pairs<T: Copy>(
                 lanes[lane] = join(lanes[lane], term(x[lane], y[lane]));
             }
         }
-        for lane in 0..8 {
-            let pair = |lane: usize| join(lanes[lane], lanes[lane + 16]);
-            total = join(total, join(pair(lane), pair(lane + 8)));
-        }
+        // Where the compiler can see how the lanes are joined, it shuffles them in the loop above.
+        let lanes = black_box(lanes);
+        let join_four = |a, b, c, d| join(join(a, b), join(c, d));
+        let eight: [T; 8] = black_box(from_fn(|at| {
+            join_four(lanes[at], lanes[at + 8], lanes[at + 16], lanes[at + 24])
+        }));
+        let [a, b, c, d, e, f, g, h] = eight;
+        total = join(join_four(a, b, c, d), join_four(e, f, g, h));
     }
     for (&x, &y) in x_rest.iter().zip(y_rest) {
         total = join(total, term(x, y));

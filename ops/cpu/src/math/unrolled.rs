@@ -8,7 +8,7 @@ use super::{
     simd::vectorised,
     window::{Slide, in_three_dimensions},
 };
-use crate::{buffer, error::Result, shape};
+use crate::{Element, buffer, error::Result, shape};
 
 /// Elements of an image's row that are neighbours in a grid.
 struct Run {
@@ -118,9 +118,10 @@ impl Unrolled {
     }
 
     /// Copies each channel into its grids. The padding is left as it is, so it is set only once.
-    pub(crate) fn spread<T: Copy>(&self, channels: &[T], grids: &mut [T]) {
+    pub(crate) fn spread<T: Element>(&self, channels: &[T], grids: &mut [T]) {
         let channels = channels.chunks_exact(self.area.max(1));
         vectorised!(
+            T,
             for (image, grids) in channels.zip(grids.chunks_exact_mut(self.len)) {
                 for run in &self.runs {
                     copy_every(
@@ -136,9 +137,10 @@ impl Unrolled {
     /// The inverse of [`Self::spread`]. Elements that no window covers are left as they are.
     pub(crate) fn gather<T: Copy>(&self, grids: &[T], image: &mut [T]) {
         for run in &self.runs {
-            let to = image[run.image..].chunks_mut(self.stride);
-            to.zip(&grids[run.grid..][..run.len])
-                .for_each(|(to, from)| to[0] = *from);
+            let to = &mut image[run.image..];
+            for (nth, &from) in grids[run.grid..][..run.len].iter().enumerate() {
+                to[nth * self.stride] = from;
+            }
         }
     }
 }

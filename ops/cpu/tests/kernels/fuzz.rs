@@ -32,6 +32,14 @@ impl Damage {
         }
     }
 
+    /// No extreme is near the limit on elements, since a range up to there takes long to make.
+    fn element(&mut self) -> i64 {
+        match self.integer() {
+            small @ -9..9 => small,
+            large => large.saturating_mul(1 << 20),
+        }
+    }
+
     fn real(&mut self) -> f64 {
         match self.0.u8(..6) {
             0 => self.pick(&[
@@ -43,7 +51,7 @@ impl Damage {
                 1e-30,
             ]),
             1 => self.0.f64(),
-            _ => self.integer() as f64,
+            _ => self.element() as f64,
         }
     }
 
@@ -53,7 +61,7 @@ impl Damage {
             F32 | F64 => Tensor::new(shape, (0..count).map(|_| self.real()).collect())
                 .unwrap()
                 .into(),
-            _ => Tensor::new(shape, (0..count).map(|_| self.integer()).collect())
+            _ => Tensor::new(shape, (0..count).map(|_| self.element()).collect())
                 .unwrap()
                 .into(),
         };
