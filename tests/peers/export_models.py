@@ -130,7 +130,9 @@ class Recurrent(nn.Layer):  # type: ignore[misc]
 
 
 def transformer() -> Any:
-    return nn.TransformerEncoder(nn.TransformerEncoderLayer(16, 4, 32, activation="gelu"), 2)
+    return nn.TransformerEncoder(
+        nn.TransformerEncoderLayer(16, 4, 32, activation="gelu"), 2
+    )
 
 
 FUNCTIONS = [
@@ -171,7 +173,9 @@ def export(name: str, folder: Path) -> None:
     static = paddle.jit.to_static(network, input_spec=[spec], full_graph=True)
     paddle.jit.save(static, str(folder / "inference"))
     np.save(folder / "x.npy", x)
-    for index, output in enumerate(outputs if isinstance(outputs, tuple) else [outputs]):
+    for index, output in enumerate(
+        outputs if isinstance(outputs, tuple) else [outputs]
+    ):
         np.save(folder / f"expected_{index}.npy", output.numpy())
 
 

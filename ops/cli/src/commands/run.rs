@@ -64,6 +64,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
         other => bail!("this command cannot run a model on `{other}`"),
     };
+    for warning in graph.resized_inputs(&inputs) {
+        output::message(format_args!("warning: {warning}"));
+    }
     write_outputs(&args, &graph, &outputs)
 }
 

@@ -5,6 +5,7 @@
 
 use super::draft::Storage;
 use crate::{BlockId, Graph, Op, Role, VarId, Variable, limits};
+use smol_str::format_smolstr;
 use std::mem::take;
 
 pub(super) fn convert(graph: Graph, storage: &[Storage]) -> Result<Graph, String> {
@@ -18,6 +19,7 @@ pub(super) fn convert(graph: Graph, storage: &[Storage]) -> Result<Graph, String
         taken: variables().map(|(_, it)| has_value(it)).collect(),
         outer_writes,
         overwritten: Vec::new(),
+        keeps_name: Default::default(),
         graph,
         storage,
     };
@@ -37,6 +39,8 @@ struct Renamer<'a> {
     outer_writes: Vec<Vec<VarId>>,
     /// Each write's place and the value before, to undo them at the end of their block.
     overwritten: Vec<(VarId, Option<VarId>)>,
+    /// The declared variables whose name is that of an input or output already.
+    keeps_name: foldhash::HashSet<VarId>,
 }
 
 impl Renamer<'_> {
@@ -96,6 +100,18 @@ impl Renamer<'_> {
         id
     }
 
+    /// Reads an output, and gives it the name that it has in the file unless an input has that.
+    fn fetch(&mut self, declared: VarId) -> VarId {
+        let id = self.read(declared);
+        let is_free = id != declared && !self.graph[declared].persistable;
+        if is_free && self.keeps_name.insert(declared) {
+            let name = self.graph[declared].name().clone();
+            self.graph.rename(declared, format_smolstr!("{name}.first"));
+            self.graph.rename(id, name);
+        }
+        id
+    }
+
     fn read_all<'a>(&mut self, ids: impl IntoIterator<Item = &'a mut VarId>) {
         ids.into_iter().for_each(|id| *id = self.read(*id));
     }
@@ -127,8 +143,11 @@ impl Renamer<'_> {
                 self.read_all(op.named_variables.iter_mut().map(|(_, id)| id));
                 self.write_all(outputs);
             }
-            Role::Boundary if op.op_type == "feed" => self.write_all(outputs),
-            Role::Boundary => self.read_all(inputs),
+            Role::Boundary if op.op_type == "feed" => outputs.for_each(|id| {
+                self.keeps_name.insert(*id);
+                *id = self.write(*id);
+            }),
+            Role::Boundary => inputs.for_each(|id| *id = self.fetch(*id)),
             Role::Array {
                 operands, results, ..
             } => {

@@ -96,9 +96,14 @@ impl<'g, B: Backend<Tensor: Transfer>> Executor<'g, B> {
         inputs: &[(&str, HostTensor)],
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Vec<HostTensor>, RunError> {
-        let inputs = self.graph.check_inputs(inputs)?.into_iter();
-        let inputs = inputs.map(B::Tensor::from_host).collect::<Result<_, _>>();
-        let inputs = inputs.map_err(|reason| RunError::Inputs(vec![reason]))?;
-        Machine::new(self, context).run(inputs, progress)
+        let ordered = self.graph.check_inputs(inputs)?.into_iter();
+        let tensors = ordered.map(B::Tensor::from_host).collect::<Result<_, _>>();
+        let tensors = tensors.map_err(|reason| RunError::Inputs(vec![reason]))?;
+        (Machine::new(self, context).run(tensors, progress)).map_err(|error| {
+            match self.graph.resized_inputs(inputs) {
+                causes if causes.is_empty() => error,
+                causes => RunError::Inputs([causes, vec![error.to_string()]].concat()),
+            }
+        })
     }
 }

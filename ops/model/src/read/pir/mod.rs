@@ -27,7 +27,7 @@ pub(super) fn read(text: &[u8], registry: &Registry) -> Result<Graph, String> {
         serde_json::from_slice(text).map_err(|error| match error.classify() {
             serde_json::error::Category::Eof => format!("its JSON is cut short: {error}"),
             serde_json::error::Category::Data => format!("it is not a Paddle program: {error}"),
-            _ => format!("it is not valid JSON: {error}"),
+            _ => format!("its JSON is cut short or damaged: {error}"),
         })?;
     let base = file.base_code.filter(|base| base.magic == "pir");
     let (base, program) = base.zip(file.program).ok_or(
@@ -141,11 +141,7 @@ impl Reader<'_> {
     fn op(&mut self, name: Name, block: BlockId, json: json::Op) -> Result<Option<Op>, String> {
         self.draft.count_op()?;
         if name == "p" {
-            let (_, _, _, weight): (IgnoredAny, IgnoredAny, IgnoredAny, String) =
-                json::part(json.attrs)?;
-            return self
-                .weight(&weight, &json::part(json.results)?)
-                .map(|()| None);
+            return self.parameter(&json).map(|()| None);
         }
         let operands = json.operands.iter().map(|operand| self.find(operand.id));
         let saved = Saved {
@@ -222,6 +218,17 @@ impl Reader<'_> {
             [id] if self.draft.graph[id].name() == name => Ok(id),
             [_] => Err(format!("the name `{}` is taken", name.escape_debug())),
             _ => Err("its result must be one tensor".into()),
+        }
+    }
+
+    fn parameter(&mut self, json: &json::Op) -> Result<(), String> {
+        let (_, _, _, name): (IgnoredAny, IgnoredAny, IgnoredAny, String) = json::part(json.attrs)?;
+        let result = json::part(json.results)?;
+        let flags: Option<Vec<i64>> = json.result_attrs.map(json::part).transpose()?;
+        match flags.as_deref() {
+            // It is not persistable, so no file has its value. An RNN's dropout state is such.
+            Some([0, ..]) => self.define_named(&name, &result).map(drop),
+            _ => self.weight(&name, &result),
         }
     }
 
