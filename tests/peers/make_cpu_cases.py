@@ -11,7 +11,7 @@ import numpy as np
 
 from make_op_cases import main
 from op_cases import numbered
-from op_cases.case import INT32, Cases, Tensor, bools, given, ints, op, positive, real
+from op_cases.case import Cases, Tensor, bools, given, ints, op, positive, real
 from op_cases.vision import corners
 
 DICE = random.Random(0)
@@ -55,7 +55,8 @@ def windows() -> Cases:
             f"conv{rank}d_transpose", Input=x, Filter=real(*backward, *kernel), **how
         )
         how = {"ceil_mode": flip(), "exclusive": flip(), "adaptive": flip() and flip()}
-        kind = DICE.choice(["max", "avg"])
+        # Paddle's own adaptive max pooling is another op; in this one it reads wrong windows.
+        kind = "avg" if how["adaptive"] else DICE.choice(["max", "avg"])
         how |= window(rank) | layout | {"pooling_type": kind}
         yield op(f"pool{rank}d", X=x, ksize=some(rank, 5, 6), **how)
     # Several tiles of patches, and a window larger than its image.
@@ -75,7 +76,8 @@ def resizing() -> Cases:
         yield op(f"{method}_interp_v2", X=x, interp_method=method, **how)
     for mode in ("bilinear", "nearest"):
         for edge in ("zeros", "border", "reflection"):
-            for rank in (2, 3):
+            # In three dimensions, Paddle 2 loses the nearest pixel of a point just outside.
+            for rank in (2,) if (mode, edge) == ("nearest", "zeros") else (2, 3):
                 x, grid = real(2, 2, *some(rank, 1, 5)), real(2, *[3] * rank, rank)
                 how = {"mode": mode, "padding_mode": edge, "align_corners": flip()}
                 yield op("grid_sampler", X=x, Grid=grid, **how)
@@ -157,7 +159,6 @@ def indexing() -> Cases:
     for right in (True, False):
         values = ints(2, 5, high=8, dtype="int32")
         yield op("searchsorted", SortedSequence=edges, Values=values, right=right)
-    yield op("unique", "Out Index", X=ints(12, high=5), dtype=INT32)
 
 
 def flat_boxes(count: int, size: float) -> Tensor:

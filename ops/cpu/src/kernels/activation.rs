@@ -52,7 +52,7 @@ elementwise! {
     Silu: silu() = |x| x * x.sigmoid();
     Swish: swish() = |x| x * x.sigmoid();
     Swish: swish_raw(beta: f32) = |x| x * (x * T::of(beta)).sigmoid();
-    Hardswish: hardswish_raw(threshold: f32, scale: f32, offset: f32) = |x| between(x + T::of(offset), 0.0, threshold) * x * T::of(scale).recip();
+    Hardswish: hardswish() = |x| between(x + T::of(3), 0.0, 6.0) * x * T::of(6).recip();
     Tanh: tanh() = |x| x.fast_tanh();
     Stanh: stanh(scale_a: f32, scale_b: f32) = |x| T::of(scale_b) * (x * T::of(scale_a)).fast_tanh();
     Hardtanh: hardtanh(t_min: f32, t_max: f32) = |x| between(x, t_min, t_max);
@@ -71,11 +71,6 @@ elementwise! {
         let n = e * (e + T::of(2));
         x * if x > T::of(lambda) { x.fast_tanh() } else { n / (n + T::of(2)) }
     };
-}
-
-#[kernel(ops::Hardswish, backend = Cpu, dtypes(f32, f64))]
-fn hardswish<T: Float>(x: InPlace<Tensor<T>>) -> Result<Tensor<T>> {
-    hardswish_raw(x, 6.0, 6.0, 3.0)
 }
 
 #[kernel(ops::Gelu, backend = Cpu, dtypes(f32, f64))]
