@@ -54,7 +54,8 @@
   kernel: {func: trunc}
 
 - op: round
-  doc: Rounds to the nearest number with `decimals` decimal places.
+  doc: Rounds to the nearest number with `decimals` decimal places. A half goes to the even
+    neighbour if the program stores `decimals`, as Paddle 3 does, and else away from zero.
   args: (Tensor x, int decimals = 0)
   output: Tensor(out)
   inplace: (x -> out)
@@ -68,7 +69,7 @@
     - {func: round_raw}
   version:
     - checkpoint: It can keep decimal places.
-      action: [{add_attr: decimals, default: 0}]
+      action: [{add_attr: decimals}]
 
 - op: reciprocal
   doc: "`1 / x`."

@@ -86,9 +86,10 @@ fn cumprod(op: ops::Cumprod<'_>) -> Result<Mapping> {
 }
 
 #[arg_map(ops::Round)]
-fn round(op: ops::Round<'_>) -> Result<Mapping> {
-    Ok(match op.decimals()? {
-        0 => signature!(round(X) -> Out),
-        _ => signature!(round_raw(X; decimals) -> Out),
+fn round(_: ops::Round<'_>) -> Result<Mapping> {
+    // Even a 0 counts: only Paddle 3 stores it, and Paddle 3 rounds halves another way.
+    Ok(match desc!().attr("decimals") {
+        None => signature!(round(X) -> Out),
+        Some(_) => signature!(round_raw(X; decimals) -> Out),
     })
 }
