@@ -2,21 +2,18 @@
 
 use ops::BoxCode;
 
-use super::{
-    nms::{Corners, Detection, Suppression, area, keep_best, per_image},
-    prelude::*,
-};
+use super::{nms::Corners, prelude::*};
 
 /// A box as its centre and its size, each along x and y.
 #[derive(Clone, Copy)]
-struct Centred {
+pub(super) struct Centred {
     centre: [f32; 2],
-    size: [f32; 2],
+    pub(super) size: [f32; 2],
 }
 
 impl Centred {
-    /// See [`area`] for `edge`.
-    fn new(corners: Corners, edge: f32) -> Self {
+    /// With `edge` one, coordinates are pixels and both ends are included.
+    pub(super) fn new(corners: Corners, edge: f32) -> Self {
         let size = [0, 1].map(|axis| corners[axis + 2] - corners[axis] + edge);
         Self {
             centre: [0, 1].map(|axis| corners[axis] + size[axis] / 2.0),
@@ -24,7 +21,7 @@ impl Centred {
         }
     }
 
-    fn corners(self, edge: f32) -> Corners {
+    pub(super) fn corners(self, edge: f32) -> Corners {
         let Self {
             centre: [x, y],
             size: [width, height],
@@ -38,7 +35,7 @@ impl Centred {
     }
 
     /// Moves by a share of the size, and grows by an exponent.
-    fn shifted(self, delta: [f32; 4]) -> Self {
+    pub(super) fn shifted(self, delta: [f32; 4]) -> Self {
         Self {
             centre: [0, 1].map(|axis| self.centre[axis] + delta[axis] * self.size[axis]),
             size: [0, 1].map(|axis| self.size[axis] * delta[axis + 2].exp()),
@@ -46,12 +43,12 @@ impl Centred {
     }
 }
 
-fn times(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+pub(super) fn times(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
     std::array::from_fn(|at| a[at] * b[at])
 }
 
 /// The rows of the argument `name`, whose last dimension must be 4.
-fn rows<'a>(name: &str, boxes: &'a Tensor<f32>) -> Result<&'a [Corners]> {
+pub(super) fn rows<'a>(name: &str, boxes: &'a Tensor<f32>) -> Result<&'a [Corners]> {
     ensure!(
         boxes.shape().ends_with(&[4]),
         "the shape of `{name}` must end in 4, but is {:?}",
@@ -61,7 +58,10 @@ fn rows<'a>(name: &str, boxes: &'a Tensor<f32>) -> Result<&'a [Corners]> {
 }
 
 /// A tensor of `shape` and then 4, with a row from each call of `row`.
-fn from_rows(shape: &[usize], mut row: impl FnMut(usize) -> Corners) -> Result<Tensor<f32>> {
+pub(super) fn from_rows(
+    shape: &[usize],
+    mut row: impl FnMut(usize) -> Corners,
+) -> Result<Tensor<f32>> {
     Tensor::build(&[shape, &[4]].concat(), |out| {
         out.as_chunks_mut()
             .0
@@ -286,153 +286,4 @@ fn box_coder(
             .shifted(times(targets[nth], variance(prior)))
             .corners(edge)
     })
-}
-
-/// Boxes, their scores, and how many each image has.
-type Proposals = (Tensor<f32>, Tensor<f32>, Option<Tensor<i32>>);
-
-#[kernel(ops::GenerateProposals, backend = Cpu)]
-fn generate_proposals(
-    scores: &Tensor<f32>,
-    bbox_deltas: &Tensor<f32>,
-    im_shape: &Tensor<f32>,
-    anchors: &Tensor<f32>,
-    variances: &Tensor<f32>,
-    pre_nms_top_n: i32,
-    post_nms_top_n: i32,
-    nms_thresh: f32,
-    min_size: f32,
-    eta: f32,
-    pixel_offset: bool,
-) -> Result<Proposals> {
-    let [batch, kinds, height, width] = shape::fixed("scores", scores.shape())?;
-    shape::expect(
-        "bbox_deltas",
-        bbox_deltas.shape(),
-        &[batch, 4 * kinds, height, width],
-    )?;
-    shape::expect("im_shape", im_shape.shape(), &[batch, 2])?;
-    let (anchors, variances, count) = (
-        rows("anchors", anchors)?,
-        rows("variances", variances)?,
-        kinds * height * width,
-    );
-    ensure!(
-        anchors.len() == count && variances.len() == count,
-        "there must be an anchor and a variance for each of {count} scores"
-    );
-    let (scores, deltas, edge) = (
-        scores.moved(1, 3)?,
-        bbox_deltas.moved(1, 3)?,
-        f32::from(pixel_offset),
-    );
-    let limit = |count: i32| if count > 0 { count } else { -1 };
-
-    let propose = |(nth, &[height, width]): (usize, &[f32; 2])| {
-        let candidate = |index| Detection {
-            class: 0,
-            score: scores.data()[nth * count + index],
-            corners: anchors[index],
-            index,
-        };
-        let mut found: Vec<_> = (0..count).map(candidate).collect();
-        keep_best(&mut found, limit(pre_nms_top_n));
-        found.retain_mut(|found| {
-            let mut delta = times(
-                deltas.data().as_chunks().0[nth * count + found.index],
-                variances[found.index],
-            );
-            delta[2..]
-                .iter_mut()
-                .for_each(|growth| *growth = growth.min((1000f32 / 16.0).ln()));
-            let corners = Centred::new(found.corners, edge)
-                .shifted(delta)
-                .corners(edge);
-            found.corners =
-                std::array::from_fn(|at| corners[at].min([width, height][at % 2] - edge).max(0.0));
-            Centred::new(found.corners, edge)
-                .size
-                .iter()
-                .all(|&size| size >= min_size.max(1.0))
-        });
-        if found.is_empty() {
-            // Paddle gives each image at least one box.
-            found.push(Detection {
-                class: 0,
-                score: 0.0,
-                corners: [0.0; 4],
-                index: 0,
-            });
-        } else if nms_thresh > 0.0 {
-            Suppression {
-                threshold: nms_thresh,
-                eta,
-                edge,
-            }
-            .retain(&mut found, |found| found.corners);
-            keep_best(&mut found, limit(post_nms_top_n));
-        }
-        found
-    };
-    let images: Vec<_> = im_shape
-        .data()
-        .as_chunks()
-        .0
-        .iter()
-        .enumerate()
-        .map(propose)
-        .collect();
-    let all = images.concat();
-    Ok((
-        from_rows(&[all.len()], |nth| all[nth].corners)?,
-        Tensor::from_fn(&[all.len(), 1], |nth| all[nth].score)?,
-        Some(Tensor::from_fn(&[batch], |nth| images[nth].len() as i32)?),
-    ))
-}
-
-/// The boxes of each level, how many of them each image has, and where each box went.
-type Levels = (Vec<Tensor<f32>>, Vec<Tensor<i32>>, Tensor<i32>);
-
-#[kernel(ops::DistributeFpnProposals, backend = Cpu)]
-fn distribute_fpn_proposals(
-    fpn_rois: &Tensor<f32>,
-    rois_num: Option<&DynTensor>,
-    min_level: i32,
-    max_level: i32,
-    refer_level: i32,
-    refer_scale: i32,
-    pixel_offset: bool,
-) -> Result<Levels> {
-    ensure!(
-        (0..=max_level).contains(&min_level) && max_level < 64,
-        "the levels from {min_level} to {max_level} are not within 0 to 63"
-    );
-    let boxes = rows("fpn_rois", fpn_rois)?;
-    let images = per_image(rois_num, boxes.len())?;
-    let level = |&corners: &Corners| {
-        let octaves =
-            (area(corners, f32::from(pixel_offset)).sqrt() / refer_scale as f32 + 1e-6).log2();
-        ((octaves + refer_level as f32).floor() as i32).clamp(min_level, max_level)
-    };
-    let levels: Vec<_> = boxes.iter().map(level).collect();
-    let (mut by_level, mut counts, mut places, mut placed) =
-        (Vec::new(), Vec::new(), vec![0; boxes.len()], 0..);
-    for level in min_level..=max_level {
-        let chosen: Vec<_> = (0..boxes.len())
-            .filter(|&nth| levels[nth] == level)
-            .collect();
-        chosen
-            .iter()
-            .zip(&mut placed)
-            .for_each(|(&nth, place)| places[nth] = place);
-        by_level.push(from_rows(&[chosen.len()], |nth| boxes[chosen[nth]])?);
-        let count = |nth: usize| {
-            levels[images[nth].clone()]
-                .iter()
-                .filter(|&&own| own == level)
-                .count() as i32
-        };
-        counts.push(Tensor::from_fn(&[images.len()], count)?);
-    }
-    Ok((by_level, counts, Tensor::new(&[boxes.len(), 1], places)?))
 }

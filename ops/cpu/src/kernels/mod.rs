@@ -23,6 +23,7 @@ mod nms;
 mod normalization;
 mod pad;
 mod pooling;
+mod proposals;
 mod quantize;
 mod random;
 mod rearrange;

@@ -96,6 +96,9 @@ fn index_add<T: Number>(
         add_value.shape(),
         &shape::resized(x.0.shape(), axis, rows.len()),
     )?;
+    if add_value.data().is_empty() {
+        return Ok(x.0);
+    }
     let in_block = |block| rows.iter().map(move |row| (block * len + row) * inner);
     let starts: Vec<_> = (0..outer).flat_map(in_block).collect();
     write(x.0, &starts, inner, add_value.data(), T::plus)

@@ -56,6 +56,8 @@ impl<T: Float> Cell<'_, T> {
             InPlace(matmul(x, self.weights[0], [false, true])?),
             self.biases[0],
         )?;
+        // Every step multiplies by these, and is faster with them transposed.
+        let recurrent = self.weights[1].permuted(&[1, 0])?;
         Tensor::full(&[steps, batch, size], T::zero())?.update(|out| {
             let mut gates = Buffer::scratch(batch * width)?;
             for step in (0..steps).map(|nth| {
@@ -65,7 +67,7 @@ impl<T: Float> Cell<'_, T> {
                     nth
                 }
             }) {
-                let weights = matrix(self.weights[1].data(), width, size).reversed_axes();
+                let weights = matrix(recurrent.data(), size, width);
                 gemm(
                     matrix(hidden, batch, size),
                     weights,

@@ -41,11 +41,25 @@ pub(crate) fn exp(x: f32) -> f32 {
 
 #[inline(always)]
 pub(crate) fn tanh(x: f32) -> f32 {
-    const SERIES: [f32; 5] = [62.0 / 2835.0, -17.0 / 315.0, 2.0 / 15.0, -1.0 / 3.0, 1.0];
-    // The closed form cancels near zero.
-    let near_zero = x * polynomial(x * x, SERIES);
-    let elsewhere = (1.0 - 2.0 / (exp(2.0 * x.abs()) + 1.0)).copysign(x);
-    if x.abs() < 0.3 { near_zero } else { elsewhere }
+    // Lambert's continued fraction x / (1 + x^2 / (3 + x^2 / (5 + ..))), cut after 21.
+    const ABOVE: [f32; 6] = [
+        1.0,
+        2145.0,
+        675_675.0,
+        64_324_260.0,
+        1.964_187_3e9,
+        1.374_931e10,
+    ];
+    const BELOW: [f32; 6] = [
+        66.0,
+        45_045.0,
+        7_567_560.0,
+        4.135_131e8,
+        6.547_290_6e9,
+        1.374_931e10,
+    ];
+    let x = x.clamp(-9.0, 9.0);
+    (x * polynomial(x * x, ABOVE) / polynomial(x * x, BELOW)).clamp(-1.0, 1.0)
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use ndarray::s;
 
 use super::{
     matmul::{gemm, matrix, matrix_mut},
-    simd::{self, vectorised},
+    simd::{self, SUM_LANES, vectorised},
     unrolled::Unrolled,
     window::{Slide, Window, image_shape},
 };
@@ -18,8 +18,6 @@ use crate::{
 
 /// Groups with so few output channels leave most of a matrix multiply's registers idle.
 const MOST_DIRECT_OUTPUTS: usize = 8;
-/// The outputs that a direct convolution sums in registers at once.
-const LANES: usize = 64;
 /// Patches are multiplied in tiles of about this many elements, which fit the L2 cache.
 const TILE: usize = 48 << 10;
 /// A narrower tile does not repay the multiply's copy of the weights.
@@ -95,8 +93,11 @@ fn direct<'a, T: Float>(
     layout: &Unrolled,
     channels: usize,
 ) -> Result<()> {
-    let mut grids = Buffer::filled(shape::count(&[channels, layout.len])? + LANES, T::zero())?;
-    let mut sums = Buffer::scratch(layout.stretch().next_multiple_of(LANES))?;
+    let mut grids = Buffer::filled(
+        shape::count(&[channels, layout.len])? + SUM_LANES,
+        T::zero(),
+    )?;
+    let mut sums = Buffer::scratch(layout.stretch().next_multiple_of(SUM_LANES))?;
     let of_channel = |channel| {
         layout
             .taps
@@ -108,29 +109,13 @@ fn direct<'a, T: Float>(
         layout.spread(x, &mut grids);
         let planes = out.chunks_exact_mut(layout.rows.len() * layout.width);
         for (out, weights) in planes.zip(weights.chunks_exact(taps.len())) {
-            weigh_taps(&grids, &taps, weights, &mut sums);
+            simd::weighted_sum(&grids, taps.iter().copied(), weights, &mut sums);
             for (out, &row) in out.chunks_exact_mut(layout.width).zip(&layout.rows) {
                 out.copy_from_slice(&sums[row..][..layout.width]);
             }
         }
     }
     Ok(())
-}
-
-fn weigh_taps<T: Float>(grids: &[T], taps: &[usize], weights: &[T], sums: &mut [T]) {
-    vectorised!(
-        T,
-        for (nth, sums) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let (grids, mut lanes) = (&grids[nth * LANES..], [T::zero(); LANES]);
-            for (&tap, &weight) in taps.iter().zip(weights) {
-                let seen = &grids[tap..][..LANES];
-                for lane in 0..LANES {
-                    lanes[lane] += weight * seen[lane];
-                }
-            }
-            *sums = lanes;
-        }
-    );
 }
 
 /// Copies what each position of the window sees into a column, and multiplies.

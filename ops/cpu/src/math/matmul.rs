@@ -63,13 +63,8 @@ fn vector_times<T: Number>(vector: &[T], matrix: ArrayView2<'_, T>, out: &mut [T
             }
         );
     } else if let Some(rows) = matrix.to_slice() {
-        out.fill(T::zero());
-        vectorised!(
-            T,
-            for (&weight, row) in vector.iter().zip(rows.chunks_exact(out.len())) {
-                simd::combine(out, row, move |sum, x| sum.plus(weight.times(x)));
-            }
-        );
+        let starts = (0..vector.len()).map(|row| row * matrix.ncols());
+        simd::weighted_sum(rows, starts, vector, out);
     } else {
         return false;
     }

@@ -99,3 +99,38 @@ pub(crate) fn combine<T: Copy>(x: &mut [T], y: &[T], f: impl Fn(T, T) -> T) {
         *x = f(*x, y);
     }
 }
+
+/// How many elements [`weighted_sum`] holds in registers. It is fastest for a multiple of this.
+pub(crate) const SUM_LANES: usize = 64;
+
+/// Sets `out` to the sum of the stretches of `data` from each of `starts`, each times its weight.
+pub(crate) fn weighted_sum<T: Number>(
+    data: &[T],
+    starts: impl Iterator<Item = usize> + Clone,
+    weights: &[T],
+    out: &mut [T],
+) {
+    let (chunks, rest) = out.as_chunks_mut::<SUM_LANES>();
+    vectorised!(T, {
+        for (nth, out) in chunks.iter_mut().enumerate() {
+            let (data, mut lanes) = (&data[nth * SUM_LANES..], [T::zero(); SUM_LANES]);
+            for (start, &weight) in starts.clone().zip(weights) {
+                let stretch = &data[start..][..SUM_LANES];
+                for lane in 0..SUM_LANES {
+                    lanes[lane] = lanes[lane].plus(weight.times(stretch[lane]));
+                }
+            }
+            *out = lanes;
+        }
+        if !rest.is_empty() {
+            rest.fill(T::zero());
+            for (start, &weight) in starts.zip(weights) {
+                combine(
+                    rest,
+                    &data[chunks.len() * SUM_LANES + start..],
+                    move |sum, x| sum.plus(weight.times(x)),
+                );
+            }
+        }
+    });
+}

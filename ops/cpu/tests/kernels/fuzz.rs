@@ -169,12 +169,6 @@ impl Damage {
                     .choice(optional.chain(stand_ins).collect::<Vec<_>>())?;
                 let (dtype, len) = (self.pick(&[I32, I64, F32]), self.0.usize(..4));
                 call.inputs.push((slot, vec![self.tensor(dtype, &[len])]));
-                // As in a real program, a tensor comes in place of the attribute.
-                let replaced = schema
-                    .attrs
-                    .iter()
-                    .find(|attr| attr.tensor.as_ref() == Some(slot))?;
-                call.attrs.retain(|(name, _)| *name != replaced.saved);
             }
         }
         Some(())
@@ -187,7 +181,12 @@ fn exercise(call: &Call, random: &mut Rng) -> bool {
     // Which axes `squeeze` drops, and what a 0 means to `reshape`, depend on the sizes themselves.
     let inferred = call
         .infer(|size| Some(size).filter(|_| call.op == "squeeze" || size == 0 || random.bool()));
-    if let (Ok([result, ..]), Ok(inferred)) = (result.as_deref(), inferred) {
+    // A hand-written mapping may pass over a tensor that stands in for an attribute.
+    let schema = schema(call.op);
+    let is_declared = |slot: &str| schema.inputs.iter().any(|input| input.saved == slot);
+    let reads_alike =
+        !schema.manual_mapping || call.inputs.iter().all(|(slot, _)| is_declared(slot));
+    if let (Ok([result, ..]), Ok(inferred), true) = (result.as_deref(), inferred, reads_alike) {
         let mut sizes = inferred.shape.iter().zip(result.shape());
         assert_eq!(
             (inferred.dtype, inferred.shape.len()),

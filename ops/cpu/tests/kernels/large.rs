@@ -149,8 +149,8 @@ fn long_rows_broadcast_and_reduce() {
 fn fast_functions_are_within_a_millionth() {
     let sweep = (-8600..8800).flat_map(|step| [0.01, 1e-4, 1e-9].map(|unit| step as f32 * unit));
     let x = Tensor::new(&[17400 * 3], sweep.collect()).unwrap();
-    let exact: [(_, fn(f64) -> f64); 3] = [
-        ("exp 0 -> 0", f64::exp),
+    let exact = [
+        ("exp 0 -> 0", f64::exp as fn(f64) -> f64),
         ("tanh 0 -> 0", f64::tanh),
         ("erf 0 -> 0", libm::erf),
     ];

@@ -3,7 +3,8 @@
 //!
 //! A tensor is `[DTYPE:][SHAPE:]VALUES`, such as `i64:2x2:1,2,3,4`. It is `f32` by default. Without
 //! a shape one value has no dimensions, and several are a list. The values `..` count from zero.
-//! `+` joins the tensors of one slot, and `_` leaves a slot empty.
+//! `+` joins the tensors of one slot, and `_` leaves a slot empty. `name=@TENSOR` gives an attribute
+//! as a tensor.
 
 use op_cpu::{DynTensor, Tensor};
 use op_registry::{
@@ -61,7 +62,13 @@ pub(crate) fn row(text: &'static str) -> Row {
             .all_attrs()
             .find(|attr| attr.name == name)
             .expect(text);
-        call.attrs.push((&attr.saved, value(attr.ty, word)));
+        match word.strip_prefix('@').map(tensors) {
+            Some(given) if given.len() > 1 => call
+                .inputs
+                .push((attr.tensor_list.as_ref().expect(text), given)),
+            Some(given) => call.inputs.push((attr.tensor.as_ref().expect(text), given)),
+            None => call.attrs.push((&attr.saved, value(attr.ty, word))),
+        }
     }
     let expected = answer
         .strip_prefix("! ")

@@ -83,7 +83,9 @@ fn shape_functions_give_the_shapes_of_the_results() {
         expected,
     } in rows()
     {
-        if let (Some(_), Ok(expected)) = (&schema(call.op).infer_meta, expected) {
+        if let (Some(_), Ok(expected), false) =
+            (&schema(call.op).infer_meta, expected, text.contains('@'))
+        {
             let shape = expected[0].shape().iter().copied().map(Some).collect();
             assert_eq!(
                 call.infer(Some).expect(text),
@@ -107,6 +109,10 @@ fn shape_functions_keep_what_is_known() {
         "mean 7x2x7:.. axis=-1 -> 7x2:..",
         "reshape 7x2x3:.. shape=0,-1 -> 7x6:..",
         "reshape 7x2x3:.. shape=-1,3 -> 7x3:..",
+        "reshape 2x3:.. shape=@i32:3,2 -> 7x7:..",
+        "full shape=@i32:1:2+i32:1:3 -> 7x7:..",
+        "concat 1x2:..+1x2:.. axis=@i32:0 -> 7x7:..",
+        "slice 3x4:.. axes=1 starts=@i32:1:0 ends=2 -> 3x7:..",
         "flatten 7x2x3:.. start_axis=1 stop_axis=2 -> 7x6:..",
         "transpose 7x2:.. perm=1,0 -> 2x7:..",
         "concat 7x2:..+3x1:.. axis=1 -> 3x3:..",
