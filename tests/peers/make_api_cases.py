@@ -59,6 +59,7 @@ CALLS: dict[str, Callable[[Any], Any]] = {
         F.interpolate(x, size=paddle.shape(x)[2:] * 2, mode="bilinear"),
         F.interpolate(x, size=[rows(x) + 3, 5], mode="bilinear", align_corners=True),
         F.interpolate(x, scale_factor=1.5, mode="bicubic"),
+        F.interpolate(x[:, :1, :5, :4].tile([20, 25]), scale_factor=0.29, mode="bilinear"),
     ],
     "linspace": lambda x: paddle.linspace(0, 1, 8) * x,
     "masks": lambda x: [paddle.masked_fill(x, x > 0, 2.0), paddle.tril(x), paddle.triu(x, 1)],
@@ -85,6 +86,8 @@ CALLS: dict[str, Callable[[Any], Any]] = {
     "take": lambda x: [x.take_along_axis(x.argsort(1), 1), paddle.nonzero(x > 0.9)],
     "unfold": lambda x: [F.unfold(x, 3, paddings=1), F.pixel_shuffle(x, 2)],
 }
+if hasattr(paddle, "baddbmm"):
+    CALLS["baddbmm"] = lambda x: paddle.baddbmm(x[0, :, :4], x[1, :, :4, :6], x[0], 0.5, 2.0)
 
 
 def leaves(results: Any) -> list[Any]:

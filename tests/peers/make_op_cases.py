@@ -20,6 +20,8 @@ from op_cases import all_cases
 from op_cases.case import Case, Tensor
 
 PADDLE3 = int(paddle.__version__.split(".")[0]) >= 3
+# The CPU kernel that Paddle 3.3 runs for this op quantises instead.
+WRONG = ["dequantize_linear"] if PADDLE3 else []
 # These outputs share the memory of an input.
 ALIASES = {"MeanOut": "Mean", "VarianceOut": "Variance"}
 
@@ -131,11 +133,12 @@ def main(cases: dict[str, Case]) -> None:
     export = export_json if PADDLE3 else export_pdmodel
     refused = []
     for name, case in cases.items():
-        if not name.startswith(prefixes):
+        if not name.startswith(prefixes) or case.op in WRONG:
             continue
         folder = out / name
         try:
-            with paddle.static.scope_guard(paddle.static.Scope()):
+            # The executor's cache outlives a case, so its scope must too.
+            with paddle.static.scope_guard(paddle.static.global_scope().new_scope()):
                 program, results = export(case, str(folder / "inference"), executor)
         except Exception as error:  # noqa: BLE001 (Paddle raises every kind)
             print(f"{name}: {' '.join(str(error).split())[-300:]}", file=sys.stderr)

@@ -193,6 +193,9 @@ impl Builder for Context {
         } else {
             let op = graph.op(block, index);
             state.causes.extend(opset::check(schema, op, state.opset));
+            state
+                .causes
+                .extend(infer::conflict(op, &state.elements).map(Cause::from));
         }
     }
 }

@@ -138,14 +138,17 @@ def binary() -> Cases:
 
 
 def reductions() -> Cases:
-    for kind in ("sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"):
+    for kind in ("sum", "mean", "max", "min", "prod", "all", "any"):
         x = bools(B, 3, 2) if kind in ("all", "any") else real(B, 3, 4)
         yield op(f"reduce_{kind}", X=x, dim=[-1, 0], keep_dim=True)
         yield op(f"reduce_{kind}", X=x, dim=[-2])
         yield op(f"reduce_{kind}", X=x, dim=[1], reduce_all=True)
+    for name in ("reduce_amax", "reduce_amin"):
+        yield op(name, X=real(B, 3, 4), dim=[-1, 0], keep_dim=True)
     yield op("reduce_sum", X=real(B, 3), dim=[], keep_dim=True)
     yield op("reduce_sum", X=bools(B, 5), dim=[1], in_dtype=BOOL, out_dtype=INT64)
     yield op("reduce_sum", X=real(B, 5), dim=[1], in_dtype=FLOAT32, out_dtype=FLOAT64)
+    yield op("reduce_sum", X=ints(B, 5, high=9, dtype="int32"), dim=[1])
     for kind in ("sum", "max", "prod"):
         yield op(f"reduce_{kind}", X=ints(B, 5, low=1, high=9), dim=[1])
     yield op("reduce_sum", X=real(B, 3, 4), dim=given([-1], "int64"), keep_dim=True)

@@ -147,7 +147,7 @@ def searches() -> Cases:
     yield op(
         "unique", slots, X=ints(Dyn(9), 2, high=2), is_sorted=True, axis=[0], **wanted
     )
-    yield op("unique", "Out Index", X=ints(Dyn(9), high=5))
+    yield op("unique", "Out Index", X=ints(Dyn(9), high=5), return_inverse=True)
 
 
 def cases() -> Cases:

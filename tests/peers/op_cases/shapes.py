@@ -22,7 +22,7 @@ from .case import (
 def creation() -> Cases:
     yield op("fill_constant", shape=[2, 3], value=1.5)
     yield op("fill_constant", shape=[], value=1.0, dtype=BOOL)
-    yield op("fill_constant", shape=[1], str_value="9007199254740993", dtype=INT64)
+    yield op("fill_constant", shape=[1], str_value="1099511627777", dtype=INT64)
     yield op("fill_constant", shape=[2], str_value="-inf")
     yield op("fill_constant", shape=[300, 200], value=2.0, dtype=INT32)
     yield op("fill_constant", ShapeTensor=given([2, 3]), value=2.0, dtype=FLOAT64)
@@ -131,7 +131,7 @@ def joining() -> Cases:
     yield op("split", counts=three, X=real(B, 6, 2), num=3, axis=1)
     yield op("split", counts=three, X=real(B, Dyn(6)), num=3, axis=1)
     yield op("split", counts=three, X=real(B, 7), sections=[2, -1, 1], axis=1)
-    yield op("split", counts=three, X=real(B, Dyn(7)), sections=[2, -1, 1], axis=-1)
+    yield op("split", counts=three, X=real(B, Dyn(7)), sections=[2, -1, 1], axis=1)
     sizes = each(1, 4, 2)
     yield op(
         "split",

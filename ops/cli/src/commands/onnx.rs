@@ -1,8 +1,70 @@
-//! `opreg onnx`
+//! `opreg onnx`: converts a model.
+
+use crate::output::{message, replace_file};
+use anyhow::{Context, Result};
+use op_model::Graph;
+use op_onnx::{OPSETS, Options};
+use std::{io::Write, path::PathBuf};
+
+type InputShape = (String, Vec<Option<usize>>);
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+Examples:
+  opreg onnx ppocr_v3_det -o det.onnx
+  opreg onnx ppocr_v2_cls/inference.pdmodel -o cls.onnx --opset 11 --input-shape x=-1,3,48,192")]
+pub(crate) struct Args {
+    /// The program file, or the folder that holds it
+    model: PathBuf,
+    /// The file to write. Weights past 2 GiB go to FILE.data
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The ONNX opset, 11 to 21 [default: 17, or the lowest above it that the model needs]
+    #[arg(long, value_name = "N", value_parser = opset_parser())]
+    opset: Option<u32>,
+    /// Replaces an input's shape; -1 is a dynamic size
+    #[arg(long, value_name = "NAME=-1,3,48,192", value_parser = input_shape)]
+    input_shape: Vec<InputShape>,
+}
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not written yet")
+fn opset_parser() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*OPSETS.start())..=i64::from(*OPSETS.end()))
+}
+
+fn input_shape(text: &str) -> Result<InputShape, String> {
+    let (name, sizes) = text.rsplit_once('=').ok_or("expected NAME=SIZE,SIZE...")?;
+    let size = |text: &str| match text.trim().parse::<i32>() {
+        Ok(size @ -1..) => Ok(size.try_into().ok()),
+        _ => Err(format!("`{text}` is neither a size nor -1")),
+    };
+    let sizes = sizes.split_terminator(',').map(size);
+    Ok((name.to_owned(), sizes.collect::<Result<_, _>>()?))
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let graph = Graph::load(&args.model)?;
+    let mut options = Options::default();
+    options.opset = args.opset;
+    options.input_shapes = args.input_shape;
+    let model = op_onnx::lower(&graph, &options)?;
+    let encoded = model.encode();
+    if encoded.fits() {
+        return replace_file(&args.output, |out| Ok(encoded.write(out)?));
+    }
+    let name = args.output.file_name().and_then(|name| name.to_str());
+    let name = format!("{}.data", name.context("the output's name is not Unicode")?);
+    let (encoded, weights) = (
+        model.encode_external(&name),
+        args.output.with_file_name(&name),
+    );
+    // Both files are written in full before either is put in place.
+    replace_file(&args.output, |out| {
+        encoded.write(out)?;
+        out.flush()?;
+        replace_file(&weights, |out| Ok(encoded.write_weights(out)?))
+    })?;
+    message(format_args!(
+        "the weights are in {name}, which must stay beside the model"
+    ));
+    Ok(())
 }

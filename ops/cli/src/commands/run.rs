@@ -62,6 +62,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
                 bar.inc(1);
             })?
         }
+        op_onnx::OpenVino::NAME => super::openvino::run(&graph, &inputs)?,
         other => bail!("this command cannot run a model on `{other}`"),
     };
     for warning in graph.resized_inputs(&inputs) {

@@ -3,6 +3,7 @@
 //! The shapes that a program declares are not used: they are stale once an input's shape is
 //! changed, and in a loop they describe only the first round.
 
+mod conflicts;
 mod elements;
 mod shapes;
 mod windows;
@@ -10,7 +11,7 @@ mod windows;
 pub(crate) use elements::Elements;
 
 use crate::{constant::from_scalars, onnx};
-use op_model::{BlockId, Graph, HostTensor, OpRef, VarId, Variable};
+use op_model::{BlockId, Graph, HostTensor, OpRef, VarId, Variable, limits};
 use op_registry::{DataType, Scalar, TensorKind};
 
 /// The size of an axis or an element of a shape, unless only a run tells.
@@ -115,6 +116,26 @@ impl Seen<'_> {
     }
 }
 
+/// Says so if the operands of a node do not fit each other.
+///
+/// Only the main graph is held to that, since a branch may be meant for other shapes.
+pub(crate) fn conflict(op: OpRef<'_>, known: &Elements) -> Option<String> {
+    let seen = Seen { op, known };
+    if op.block() != BlockId::ROOT || !conflicts::is_certain(&seen)? {
+        return None;
+    }
+    let operand = |id: VarId| match seen.constants("shape") {
+        Some(shape) if op.input_variables("shape") == [id] => format!("{shape:?}"),
+        _ => op.graph()[id].type_name().to_string(),
+    };
+    let operands: Vec<_> = op.reads().into_iter().take(4).map(operand).collect();
+    Some(format!(
+        "`{}` cannot take {}",
+        op.op_type,
+        operands.join(" and ")
+    ))
+}
+
 /// Describes the outputs of a node, and says whether its only output has become a constant.
 pub(crate) fn annotate(
     graph: &mut Graph,
@@ -141,6 +162,7 @@ pub(crate) fn annotate(
         let variable = &mut graph[id];
         variable.kind = kind;
         variable.dtype = dtypes[at.min(1)];
+        let dims = dims.filter(|dims| dims.len() <= limits::RANK);
         variable.shape = dims.as_deref().map(shape_of);
     }
     match (outputs.first(), value, elements) {

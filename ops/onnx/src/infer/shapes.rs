@@ -5,6 +5,12 @@ use crate::onnx;
 
 type Dims = Option<Vec<Dim>>;
 
+#[rustfmt::skip]
+pub(super) const BROADCASTING: [&str; 19] = [
+    "Add", "And", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "Div", "Equal", "Greater", "Less",
+    "LessOrEqual", "Max", "Min", "Mod", "Mul", "Or", "Pow", "Sub", "Where", "Xor",
+];
+
 /// The shape of the output with this index.
 #[rustfmt::skip]
 pub(super) fn of(seen: &Seen<'_>, output: usize) -> Dims {
@@ -18,9 +24,7 @@ pub(super) fn of(seen: &Seen<'_>, output: usize) -> Dims {
         | "RandomUniformLike" | "Reciprocal" | "Relu" | "Round" | "ScatterElements" | "ScatterND"
         | "Selu" | "Sigmoid" | "Sign" | "Sin" | "Sinh" | "Softmax" | "Softplus" | "Softsign"
         | "Sqrt" | "Tan" | "Tanh" => seen.dims(0),
-        "Add" | "And" | "BitwiseAnd" | "BitwiseOr" | "BitwiseXor" | "Div" | "Equal" | "Greater"
-        | "Less" | "LessOrEqual" | "Max" | "Min" | "Mod" | "Mul" | "Or" | "Pow" | "Sub" | "Where"
-        | "Xor" => seen.all_dims()?.into_iter().reduce(broadcast),
+        name if BROADCASTING.contains(&name) => seen.all_dims()?.into_iter().reduce(broadcast),
         "ReduceMax" | "ReduceMean" | "ReduceMin" | "ReduceProd" | "ReduceSum" => {
             reduced(seen, &seen.list("axes")?)
         }
@@ -35,6 +39,13 @@ pub(super) fn of(seen: &Seen<'_>, output: usize) -> Dims {
         "GatherElements" => seen.dims(1),
         "Expand" => Some(broadcast(seen.dims(0)?, seen.elements("shape")?)),
         "Reshape" => reshape(seen),
+        // The shape of a sequence stands for its elements', of which only the rank is followed.
+        "SequenceAt" | "SequenceErase" => seen.dims(0),
+        "SequenceInsert" => Some(vec![None; seen.dims(1)?.len()]),
+        "ConcatFromSequence" => {
+            let added = onnx::ConcatFromSequence::view(op).ok()?.new_axis().ok()?;
+            Some(vec![None; seen.dims(0)?.len() + usize::from(added)])
+        }
         "MatMul" => matmul(seen.dims(0)?, seen.dims(1)?),
         _ => edited(seen).or_else(|| windows::of(seen, output)),
     }

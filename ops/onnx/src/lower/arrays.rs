@@ -3,7 +3,7 @@
 use super::walk::Walk;
 use crate::{Val, onnx::build, problem::refuse};
 use op_model::{ArrayOp, VarId};
-use op_registry::{DataType, Result, TensorKind};
+use op_registry::{AnyTensor, DataType, Result, TensorKind};
 
 fn position(index: &Val) -> Val {
     index.reshape(&[]).cast(DataType::I64)
@@ -78,11 +78,14 @@ impl Walk<'_> {
             let array = self.empty_array(value.dtype());
             return Ok(build::sequence_insert(&array, value).build(&mut self.g));
         }
-        if array.dtype() != value.dtype() {
+        let ranks = array
+            .known_dims()
+            .map(|dims| (dims.len() as i64, value.rank()));
+        if array.dtype() != value.dtype() || ranks.is_some_and(|(held, new)| held != new) {
             refuse!(
                 "it puts {} into an array of {}",
-                value.dtype(),
-                array.dtype()
+                value.describe(),
+                array.describe()
             );
         }
         let index = from_front(index, array);
@@ -107,7 +110,7 @@ impl Walk<'_> {
             self.empty_array(array.dtype()),
             self.g.scalar(DataType::Bool, true),
         );
-        let types = [empty.variable().clone()];
+        let types = [array.variable().clone()];
         let (body, _) = self.loop_body(&types, |walk, round, taken| {
             let next = element(array, &(round + &start));
             let longer = build::sequence_insert(&taken[0], &next).build(&mut walk.g);

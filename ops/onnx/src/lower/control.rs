@@ -25,6 +25,8 @@ fn merged(mut one: Variable, other: &Variable) -> Variable {
             let common = |(a, b): (_, &Option<usize>)| b.filter(|_| a == *b);
             Some(a.into_iter().zip(b).map(common).collect())
         }
+        // An array has no rank until something is put into it.
+        (a, b) if one.kind == TensorKind::TensorArray => a.or_else(|| b.clone()),
         _ => None,
     };
     one

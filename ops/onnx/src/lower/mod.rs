@@ -54,7 +54,7 @@ fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Uns
     let mut outputs = Vec::new();
     for &id in graph.outputs() {
         let mut value = walk.value(id);
-        let is_input = walk.g.state().builder.graph().inputs().contains(&value.id);
+        let is_input = value.id.index() < inputs.len();
         if is_input || value.value().is_some() || !taken.insert(value.id) {
             value = copy(&value);
         }

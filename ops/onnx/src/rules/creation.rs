@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::constant::{from_scalars, is_float};
+use op_model::limits;
 use op_registry::OrTensor;
 
 /// One value in a shape. A small one is stored; a large one is made when the model runs.
@@ -259,9 +260,12 @@ fn one_hot(
 }
 
 #[lowering(ops::Meshgrid, target = Onnx)]
-fn meshgrid(g: &mut Context, inputs: &[&Val]) -> Vec<Val> {
+fn meshgrid(g: &mut Context, inputs: &[&Val]) -> Result<Vec<Val>> {
+    if inputs.len() > limits::RANK {
+        refuse!("a grid of {} axes has too many", inputs.len());
+    }
     let lines: Vec<_> = inputs.iter().map(|line| line.reshape(&[-1])).collect();
     let shape = g.concat(&lines.iter().map(Val::shape).collect::<Vec<_>>(), 0);
     let spread = |(axis, line): (i64, &Val)| line.aligned(axis, lines.len() as i64).expand(&shape);
-    (0..).zip(&lines).map(spread).collect()
+    Ok((0..).zip(&lines).map(spread).collect())
 }

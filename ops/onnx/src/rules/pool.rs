@@ -148,6 +148,17 @@ fn pool(
     let (x, count) = (data_format.enter(x), (x.rank() - 2).max(0) as usize);
     let y = if global_pooling {
         adaptive_pool(&x, &vec![1; count], pooling_type)?
+    } else if adaptive && pooling_type == PoolingType::Max {
+        // Paddle's kernel does not adapt here: the size is that of the windows and of the result.
+        let kernel = per_axis("kernel_size", kernel_size, count)?;
+        let settings = [strides, &[], &vec![1; count]];
+        let mut window = window(&x, &kernel, settings, PaddingAlgorithm::Valid)?;
+        window
+            .pads
+            .splice(count.., kernel.iter().map(|size| size - 1));
+        let (ends, axes): (_, Vec<_>) = (g.ints(&kernel), (2..x.rank()).collect());
+        let (all, _) = Regular::new(&x, kernel, window, false)?.max(&x).build(g);
+        all.slice_by(&axes, &g.ints(&vec![0; count]), &ends, None)
     } else if adaptive {
         adaptive_pool(&x, kernel_size, pooling_type)?
     } else {

@@ -7,13 +7,7 @@ fn axes(x: &Val, listed: &[i64], all: bool) -> Result<Vec<i64>> {
     if all || listed.is_empty() || x.rank() == 0 {
         return Ok((0..x.rank()).collect());
     }
-    let mut axes = listed
-        .iter()
-        .map(|&axis| x.axis(axis))
-        .collect::<Result<Vec<_>>>()?;
-    axes.sort_unstable();
-    axes.dedup();
-    Ok(axes)
+    x.axes(listed)
 }
 
 macro_rules! reductions {

@@ -21,11 +21,15 @@ struct Request<'a> {
 
 impl Request<'_> {
     /// The one that Paddle obeys, for an image with `count` spatial axes.
-    fn choose(&self, g: &Context, count: usize) -> Result<By> {
+    fn choose(&self, x: &Val, count: usize) -> Result<By> {
+        let g = x.context();
         let scales = match (self.scale_tensor, self.scales) {
             (Some(tensor), _) => Some(tensor.reshape(&[-1]).cast(DataType::F32)),
             (None, scales) if scales.len() == count && scales.iter().all(|&s| s > 0.0) => {
-                Some(g.vector(DataType::F32, scales))
+                let each = (2..)
+                    .zip(scales)
+                    .map(|(axis, &scale)| narrowed(scale, x.dim(axis)));
+                Some(g.vector(DataType::F32, &each.collect::<Vec<_>>()))
             }
             _ => None,
         };
@@ -39,6 +43,24 @@ impl Request<'_> {
             _ => refuse!("it has neither a size nor a scale"),
         })
     }
+}
+
+/// The nearest `f32` that leads to Paddle's size in either precision. Paddle 2 multiplies in single
+/// precision and Paddle 3 in double; so do ONNX Runtime and ONNX's shape inference.
+fn narrowed(scale: f64, size: Option<i64>) -> f32 {
+    let (near, size) = (scale as f32, size.unwrap_or(0));
+    let single = |scale: f32| (size as f32 * scale) as i64;
+    let double = |scale: f64| (size as f64 * scale) as i64;
+    let wanted = if f64::from(near) == scale {
+        single(near)
+    } else {
+        double(scale)
+    };
+    let agrees = |&near: &f32| single(near) == wanted && double(near.into()) == wanted;
+    [near, near.next_down(), near.next_up()]
+        .into_iter()
+        .find(agrees)
+        .unwrap_or(near)
 }
 
 /// The sizes that scales lead to, in Paddle's precision.
@@ -87,7 +109,12 @@ fn resize(
     let count @ 1..=3 = x.rank() - 2 else {
         refuse!("{} is no image", x.describe());
     };
-    let by = match request.choose(g, count as usize)? {
+    let scaled = request.scale_tensor.is_some() || request.scales.iter().any(|&scale| scale > 0.0);
+    let sized = request.out_size.is_some() && request.size_tensor.is_none();
+    if scaled && sized && exact_scale && !align_corners {
+        refuse!("it takes its size from a tensor and its step from a scale; ONNX takes only one");
+    }
+    let by = match request.choose(x, count as usize)? {
         By::Scales(scales) if align_corners || !exact_scale => By::Sizes(scaled_sizes(x, &scales)),
         by => by,
     };

@@ -78,6 +78,9 @@ fn unsqueeze(x: &Val, axis: &IntArray) -> Result<Val> {
     // Paddle adds one axis after the other; ONNX takes their final positions.
     let mut is_new = vec![false; x.rank() as usize];
     for &at in axis.iter() {
+        if is_new.len() == op_model::limits::RANK {
+            refuse!("it adds too many axes");
+        }
         is_new.insert(axis_of(at, is_new.len() as i64 + 1)? as usize, true);
     }
     let added = (0..).zip(is_new).filter_map(|(at, new)| new.then_some(at));
@@ -86,11 +89,8 @@ fn unsqueeze(x: &Val, axis: &IntArray) -> Result<Val> {
 
 #[lowering(ops::Transpose, ops::LegacyTranspose, target = Onnx)]
 fn transpose(x: &Val, perm: &[i32]) -> Result<Val> {
-    let order = perm
-        .iter()
-        .map(|&axis| x.axis(axis))
-        .collect::<Result<Vec<_>>>()?;
-    if order.len() as i64 != x.rank() || (0..x.rank()).any(|axis| !order.contains(&axis)) {
+    let order = x.axes(perm)?;
+    if order.len() as i64 != x.rank() {
         refuse!("{perm:?} is no order of the axes of {}", x.describe());
     }
     Ok(x.transpose(&order))
@@ -122,7 +122,7 @@ pub(super) fn broadcast_tensors(input: &[&Val]) -> Vec<Val> {
 fn tile(g: &mut Context, x: &Val, repeat_times: Ints<'_>) -> Result<Val> {
     let times = g.list(&repeat_times);
     let missing = x.rank() - times.fixed_dim(0)?;
-    if missing < -64 {
+    if -missing > op_model::limits::RANK as i64 {
         refuse!("it repeats {} axes", x.rank() - missing);
     }
     let x = x.unsqueeze(&(0..-missing).collect::<Vec<_>>());
@@ -154,10 +154,7 @@ fn flip(g: &mut Context, x: &Val, axis: &[i32]) -> Result<Val> {
     if axis.is_empty() || x.rank() == 0 {
         return Ok(x.clone());
     }
-    let axes = axis
-        .iter()
-        .map(|&axis| x.axis(axis))
-        .collect::<Result<Vec<_>>>()?;
+    let axes = x.axes(axis)?;
     let [back, end] = [-1, i64::MIN].map(|each| g.ints(&vec![each; axes.len()]));
     Ok(x.slice_by(&axes, &back, &end, Some(&back)))
 }

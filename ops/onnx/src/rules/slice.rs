@@ -21,11 +21,8 @@ impl Ranges {
         steps: Option<&Ints<'_>>,
     ) -> Result<Self> {
         let g = x.context();
-        let axes = axes
-            .iter()
-            .map(|&axis| x.axis(axis))
-            .collect::<Result<Vec<_>>>()?;
-        let [starts, mut ends] = bounds.map(|bound| g.list(bound));
+        let axes = x.axes(axes)?;
+        let [starts, ends] = bounds.map(|bound| g.list(bound));
         let steps = steps.map(|steps| g.list(steps));
         for list in [&starts, &ends].into_iter().chain(&steps) {
             if list.dim(0).is_some_and(|count| count != axes.len() as i64) {
@@ -36,24 +33,24 @@ impl Ranges {
                 );
             }
         }
-        let forward = |step: &Scalar| step.to_i64() > 0;
-        let may_go_back =
-            |steps: &&Val| !steps.scalars().is_some_and(|all| all.iter().all(forward));
-        if let Some(steps) = steps
-            .as_ref()
-            .filter(may_go_back)
-            .filter(|_| !g.is_paddle3())
-        {
-            // Going backward, Paddle 2 reads an end of -1 as "up to the first element".
-            let open = steps.less(0).and(ends.equal(-1));
-            ends = open.select(&g.int(i64::MIN), &ends);
-        }
-        Ok(Self {
+        let mut ranges = Self {
             axes,
             starts,
             ends,
             steps,
-        })
+        };
+        if let Some(steps) = ranges.steps.as_ref().filter(|_| ranges.has_old_ends()) {
+            let open = steps.less(0).and(ranges.ends.equal(-1));
+            ranges.ends = open.select(&g.int(i64::MIN), &ranges.ends);
+        }
+        Ok(ranges)
+    }
+
+    /// Going backward, Paddle 2 reads an end of -1 as "up to the first element".
+    fn has_old_ends(&self) -> bool {
+        let forward = |all: Vec<Scalar>| all.iter().all(|step| step.to_i64() > 0);
+        let may_go_back = |steps: &Val| !steps.scalars().is_some_and(forward);
+        self.steps.as_ref().is_some_and(may_go_back) && !self.ends.context().is_paddle3()
     }
 
     /// The `index`th range, of the axis `axis` of `x`.
@@ -71,10 +68,7 @@ impl Ranges {
     /// Takes the ranges. An axis in `dropped` has a range of one element, and is removed.
     fn take(&self, x: &Val, dropped: &[i32]) -> Result<Val> {
         let g = x.context();
-        let mut dropped = dropped
-            .iter()
-            .map(|&axis| x.axis(axis))
-            .collect::<Result<Vec<_>>>()?;
+        let mut dropped = x.axes(dropped)?;
         dropped.sort_unstable();
         let kept = (0..)
             .zip(&self.axes)
@@ -124,7 +118,14 @@ fn strided_slice(
     _infer_flags: &[i32],
     decrease_axis: &[i32],
 ) -> Result<Val> {
-    Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides))?.take(x, decrease_axis)
+    let mut ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides))?;
+    if ranges.has_old_ends() {
+        // Only an end of -1 reaches the first element; any other end stops before it.
+        let sizes = x.shape().gather(0, &x.context().ints(&ranges.axes));
+        let open = ranges.ends.equal(i64::MIN);
+        ranges.ends = open.select(&ranges.ends, ranges.ends.maximum(-&sizes));
+    }
+    ranges.take(x, decrease_axis)
 }
 
 /// The axes that `None` in an index adds to a slice of this rank whose `dropped` axes are gone.
@@ -168,10 +169,7 @@ fn set_value(
         }
     };
     let ranges = Ranges::new(x, axes, [&starts, &ends], Some(&steps))?;
-    let dropped = decrease_axes
-        .iter()
-        .map(|&axis| x.axis(axis))
-        .collect::<Result<Vec<_>>>()?;
+    let dropped = x.axes(decrease_axes)?;
 
     // Narrow `x` one axis at a time, then put each narrower part back into the wider one.
     let (mut part, mut wider) = (x.clone(), Vec::new());

@@ -87,6 +87,18 @@ impl Val {
         axis_of(axis.into(), self.rank())
     }
 
+    /// Several axes counted from the front, or an error if one is missing or named twice.
+    pub fn axes(&self, listed: &[impl Copy + Into<i64>]) -> Result<Vec<i64>> {
+        let mut axes = Vec::new();
+        for &axis in listed {
+            match self.axis(axis)? {
+                axis if axes.contains(&axis) => refuse!("it names axis {axis} twice"),
+                axis => axes.push(axis),
+            }
+        }
+        Ok(axes)
+    }
+
     /// An error, unless it has this many axes.
     pub fn expect_rank(&self, rank: i64) -> Result<()> {
         if self.rank() != rank {

@@ -68,10 +68,10 @@ impl<'a> Writer<'a> {
         }
         out.text(2, &format!("block{}", block.index()));
         for &id in &self.graph[block].arguments {
-            out.nest(11, |out| self.value_info(out, id, block));
+            out.nest(11, |out| self.value_info(out, id));
         }
         for &id in &self.graph[block].results {
-            out.nest(12, |out| self.value_info(out, id, block));
+            out.nest(12, |out| self.value_info(out, id));
         }
     }
 
@@ -140,13 +140,14 @@ impl<'a> Writer<'a> {
         };
     }
 
-    fn value_info(&self, out: &mut Message, id: VarId, block: BlockId) {
+    fn value_info(&self, out: &mut Message, id: VarId) {
         let variable = &self.graph[id];
         let is_array = variable.kind == TensorKind::TensorArray;
-        let is_input = || block == BlockId::ROOT && self.graph.inputs().contains(&id);
+        // The model's inputs are the graph's first variables.
+        let is_input = id.index() < self.graph.inputs().len();
         let dim = |out: &mut Message, axis: usize, size: Option<usize>| match size {
             Some(size) => _ = out.int(1, size as i64),
-            None if is_input() => _ = out.text(2, &format!("{}.dim{axis}", variable.name())),
+            None if is_input => _ = out.text(2, &format!("{}.dim{axis}", variable.name())),
             None => {}
         };
         let tensor = |out: &mut Message| {
