@@ -3,7 +3,7 @@
 use ops::{DataFormat, PreluMode};
 
 use super::{elementwise, layout::channel_axis, prelude::*};
-use crate::math::{map, reduce};
+use crate::math::{self, map};
 
 #[inline(always)]
 fn between<T: Float>(x: T, least: f32, most: f32) -> T {
@@ -114,10 +114,10 @@ fn prelu<T: Float>(
 
 #[kernel(ops::Softmax, backend = Cpu, dtypes(f32, f64))]
 fn softmax<T: Float>(x: InPlace<Tensor<T>>, axis: i32) -> Result<Tensor<T>> {
-    reduce::by_lanes(x.0, axis.into(), &mut reduce::softmax)
+    math::softmax::softmax(x.0, axis, false)
 }
 
 #[kernel(ops::LogSoftmax, backend = Cpu, dtypes(f32, f64))]
 pub(super) fn log_softmax<T: Float>(x: InPlace<Tensor<T>>, axis: i32) -> Result<Tensor<T>> {
-    reduce::by_lanes(x.0, axis.into(), &mut reduce::log_softmax)
+    math::softmax::softmax(x.0, axis, true)
 }

@@ -132,6 +132,8 @@ impl<'a> Candidates<'a> {
                 ));
             }
         };
+        // With no boxes the tensors are empty, whatever these two sizes are.
+        shape::count(&[images.len(), classes, size_of::<Detection>()])?;
         let share_boxes = scores.rank() == 3;
         Ok(Self {
             boxes: boxes.data().as_chunks().0,

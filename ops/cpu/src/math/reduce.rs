@@ -127,31 +127,6 @@ pub(crate) fn by_lanes<T: Element>(
     map::by_blocks(x.moved(axis, last)?, len, &mut |_, lane| change(lane))?.moved(last, axis)
 }
 
-/// Paddle raises exponents to this, so that no probability is zero.
-const LEAST_EXPONENT: f32 = -64.0;
-
-pub(crate) fn softmax<T: Float>(lane: &mut [T]) {
-    vectorised!(T, {
-        let greatest = simd::fold(lane, T::LEAST, T::at_least);
-        simd::apply(lane, move |x| {
-            (x - greatest).at_least(T::of(LEAST_EXPONENT)).fast_exp()
-        });
-        let share = simd::sum(lane).recip();
-        simd::apply(lane, move |x| x * share);
-    });
-}
-
-pub(crate) fn log_softmax<T: Float>(lane: &mut [T]) {
-    vectorised!(T, {
-        let greatest = simd::fold(lane, T::LEAST, T::at_least);
-        simd::apply(lane, move |x| {
-            (x - greatest).at_least(T::of(LEAST_EXPONENT))
-        });
-        let total = simd::fold_pairs((lane, lane), T::zero(), |x, _| x.fast_exp(), T::plus).ln();
-        simd::apply(lane, move |x| x - total);
-    });
-}
-
 /// The mean and the variance.
 pub(crate) fn moments<T: Float>(lane: &[T]) -> (T, T) {
     vectorised!(T, {

@@ -141,16 +141,23 @@ impl Rows {
 pub(crate) fn copy<T: Copy>(target: &mut [T], to: &Strided, source: &[T], from: &Strided) {
     let rows = Rows::new(to, from);
     let len = rows.len;
-    rows.for_each(&mut |to, from| match rows.steps {
-        [1, 1] => target[to..][..len].copy_from_slice(&source[from..][..len]),
-        [1, 0] => target[to..][..len].fill(source[from]),
+    match rows.steps {
+        [1, 1] => rows
+            .for_each(&mut |to, from| target[to..][..len].copy_from_slice(&source[from..][..len])),
+        [1, 0] => rows.for_each(&mut |to, from| target[to..][..len].fill(source[from])),
         [to_step, from_step] => {
-            for at in 0..len as isize {
-                target[to.wrapping_add_signed(at * to_step)] =
-                    source[from.wrapping_add_signed(at * from_step)];
+            // A transpose reads the same cache lines for each row, so a pass takes few enough to keep them.
+            const PASS: usize = 64;
+            for start in (0..len).step_by(PASS) {
+                rows.for_each(&mut |to, from| {
+                    for at in start as isize..(start + PASS).min(len) as isize {
+                        target[to.wrapping_add_signed(at * to_step)] =
+                            source[from.wrapping_add_signed(at * from_step)];
+                    }
+                });
             }
         }
-    });
+    }
 }
 
 fn copy_runs<T: Copy>(

@@ -124,7 +124,7 @@ fn products_with_a_vector_match_ndarray() {
 }
 
 #[test]
-fn long_rows_broadcast_and_reduce() {
+fn long_rows_broadcast_transpose_and_reduce() {
     let random = &mut Rng::with_seed(0);
     let (x, column, line) = (
         noise(random, &[3, 5001]),
@@ -137,7 +137,22 @@ fn long_rows_broadcast_and_reduce() {
             &left.view() - &right.view(),
         );
     }
+    assert_close(
+        &run("transpose 0 -> 0", &[&x], &[("axis", &[1, 0])]),
+        x.view().t().iter().copied(),
+    );
+    let tall = Tensor::try_from(x.view().t().to_owned()).unwrap();
+    assert_close(
+        &run("transpose 0 -> 0", &[&tall], &[("axis", &[1, 0])]),
+        x.data().iter().copied(),
+    );
     for axis in 0..2 {
+        let powers = x.view().exp();
+        let totals = powers.sum_axis(Axis(axis)).insert_axis(Axis(axis));
+        assert_close(
+            &run("log_softmax 0 -> 0", &[&x], &[("axis", &[axis])]),
+            (powers / totals).ln(),
+        );
         assert_close(
             &run("sum 0 -> 0", &[&x], &[("dim", &[axis])]),
             x.view().sum_axis(Axis(axis)),
