@@ -8,7 +8,6 @@ import random
 from typing import Any
 
 import numpy as np
-
 from make_op_cases import main
 from op_cases import numbered
 from op_cases.case import Cases, Tensor, bools, given, ints, op, positive, real
