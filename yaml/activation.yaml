@@ -187,7 +187,7 @@
     - {func: swish_raw}
 
 - op: hardswish (hard_swish)
-  doc: "`x * min(max(x + offset, 0), threshold) / scale`. The kernel assumes the defaults."
+  doc: "`x * min(max(x + offset, 0), threshold) / scale`."
   args: (Tensor x, float threshold = 6.0, float scale = 6.0, float offset = 3.0)
   output: Tensor(out)
   inplace: (x -> out)
@@ -195,7 +195,10 @@
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  kernel: {func: hardswish, param: [x]}
+  manual_signature: true
+  kernel:
+    - {func: hardswish, param: [x]}
+    - {func: hardswish_raw}
 
 - op: mish
   doc: "`x * tanh(softplus(x))`, where `softplus(x)` is `x` above `lambda`."

@@ -45,8 +45,12 @@ NO_MAPPING = {"error": "no mapping function"}
 
 def honours_attribute(request: Json, ours: Json) -> bool:
     """Paddle 2.6.2 ignores attributes that older releases obey; we pick a raw kernel."""
-    usual = {"relu6": ("threshold", 6.0), "swish": ("beta", 1.0)}.get(request["op"])
-    changed = usual is not None and request["attrs"][usual[0]] != {"FLOAT": usual[1]}
+    usual = {
+        "relu6": {"threshold": 6.0},
+        "swish": {"beta": 1.0},
+        "hard_swish": {"threshold": 6.0, "scale": 6.0, "offset": 3.0},
+    }.get(request["op"], {})
+    changed = any(request["attrs"][name] != {"FLOAT": v} for name, v in usual.items())
     return changed and ours["kernel"].endswith("_raw")
 
 

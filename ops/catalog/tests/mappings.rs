@@ -106,6 +106,12 @@ fn an_attribute_of_another_release_is_never_dropped() {
         );
     }
 
+    maps(op("hard_swish", &["X"]), "hardswish(X) -> Out");
+    for attr in ["threshold", "scale", "offset"] {
+        let raw = "hardswish_raw(X; threshold, scale, offset) -> Out";
+        maps(op("hard_swish", &["X"]).with_attr(attr, 2.0f32), raw);
+    }
+
     let to_even = op("round", &["X"]).with_attr("decimals", 0);
     maps(to_even, "round_raw(X; decimals) -> Out");
 

@@ -24,6 +24,16 @@ fn swish(op: ops::Swish<'_>) -> Result<Mapping> {
     })
 }
 
+#[arg_map(ops::Hardswish)]
+fn hardswish(op: ops::Hardswish<'_>) -> Result<Mapping> {
+    let usual = op.threshold()? == 6.0 && op.scale()? == 6.0 && op.offset()? == 3.0;
+    Ok(if usual {
+        signature!(hardswish(X) -> Out)
+    } else {
+        signature!(hardswish_raw(X; threshold, scale, offset) -> Out)
+    })
+}
+
 #[arg_map(ops::ThresholdedRelu)]
 fn thresholded_relu(op: ops::ThresholdedRelu<'_>) -> Result<Mapping> {
     Ok(if op.value()? == 0.0 {
