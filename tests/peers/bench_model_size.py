@@ -7,10 +7,10 @@ It needs Paddle 2's Python, for the protobuf classes, and GNU time. FOLDER keeps
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -77,14 +77,19 @@ def inference_json(count: int) -> bytes:
     ).encode()
 
 
+def processor_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(arguments: list[str], folder: Path) -> tuple[float, float]:
-    """The best milliseconds of several runs, and the peak MiB."""
+    """The least processor time of several runs in milliseconds, and the peak MiB."""
     command = [os.environ["OPREG"], *arguments]
     times = []
     for _ in range(9):
-        start = time.perf_counter()
+        start = processor_time()
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        times.append(time.perf_counter() - start)
+        times.append(processor_time() - start)
     # A child's own count starts from this interpreter's size, so a small program must start it.
     report = folder / "peak"
     timed = ["time", "-f", "%M", "-o", str(report), *command]

@@ -8,6 +8,7 @@ the program, its weights, `x.npy` and `expected_0.npy`, `expected_1.npy`...
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,38 @@ def loop_never_entered(x: Tensor) -> Tensor:
     while x.sum() > 1000:
         x = x - 1
     return x + 1
+
+
+def early_return(x: Tensor) -> Tensor:
+    if x.sum() > 100:
+        return x, x.sum()
+    elif x.sum() < -100:
+        return -x, x.max()
+    return x * x, x.min()
+
+
+def loop_with_continue(x: Tensor) -> Tensor:
+    total = paddle.zeros([4])
+    for i in range(paddle.shape(x)[0]):
+        if x[i, 0] < 0:
+            continue
+        total += x[i]
+    return total
+
+
+def assignment_in_loop(x: Tensor) -> Tensor:
+    y = paddle.zeros_like(x)
+    for i in range(paddle.shape(x)[0]):
+        y[i] = x[i] * 2
+    return y
+
+
+def list_in_branch(x: Tensor) -> Tensor:
+    rows = []
+    for i in range(paddle.shape(x)[0]):
+        if i != 1:
+            rows.append(x[i])
+    return paddle.stack(rows)
 
 
 def growing_tensor(x: Tensor) -> Tensor:
@@ -140,6 +173,10 @@ FUNCTIONS = [
     nested_loops,
     loop_with_break,
     loop_never_entered,
+    early_return,
+    loop_with_continue,
+    assignment_in_loop,
+    list_in_branch,
     growing_tensor,
     list_in_loop,
     list_pop,
@@ -149,23 +186,24 @@ FUNCTIONS = [
     reductions,
 ]
 IMAGE = [2, 3, 64, 64]
-NETWORKS: dict[str, tuple[Callable[..., Any], Any, list[int]]] = {
-    **{function.__name__: (Function, function, [3, 4]) for function in FUNCTIONS},
-    "transformer": (lambda _: transformer(), None, [2, 5, 16]),
-    "lstm": (lambda _: Recurrent(nn.LSTM(4, 6, 2, "bidirect")), None, [2, 5, 4]),
-    "gru_cell": (lambda _: Recurrent(nn.RNN(nn.GRUCell(4, 6))), None, [2, 5, 4]),
-    "lenet": (models.LeNet, 10, [2, 1, 28, 28]),
-    "resnet18": (models.resnet18, False, IMAGE),
-    "mobilenet_v3_small": (models.mobilenet_v3_small, False, IMAGE),
-    "shufflenet_v2": (models.shufflenet_v2_x0_25, False, IMAGE),
-    "squeezenet": (models.squeezenet1_1, False, IMAGE),
+# How to make each network, and the shape of its input.
+NETWORKS: dict[str, tuple[Callable[[], Any], list[int]]] = {
+    **{function.__name__: (partial(Function, function), [3, 4]) for function in FUNCTIONS},
+    "transformer": (transformer, [2, 5, 16]),
+    "lstm": (lambda: Recurrent(nn.LSTM(4, 6, 2, "bidirect")), [2, 5, 4]),
+    "gru_cell": (lambda: Recurrent(nn.RNN(nn.GRUCell(4, 6))), [2, 5, 4]),
+    "lenet": (models.LeNet, [2, 1, 28, 28]),
+    "resnet18": (models.resnet18, IMAGE),
+    "mobilenet_v3_small": (models.mobilenet_v3_small, IMAGE),
+    "shufflenet_v2": (models.shufflenet_v2_x0_25, IMAGE),
+    "squeezenet": (models.squeezenet1_1, IMAGE),
 }
 
 
 def export(name: str, folder: Path) -> None:
-    make, argument, shape = NETWORKS[name]
+    make, shape = NETWORKS[name]
     paddle.seed(0)
-    network = make(argument)
+    network = make()
     network.eval()
     x = np.random.default_rng(0).uniform(-1, 1, shape).astype(np.float32)
     outputs = network(paddle.to_tensor(x))

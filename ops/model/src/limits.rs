@@ -9,8 +9,15 @@ pub const ITEMS: usize = 1_000_000;
 /// The places where the ops of a program name a variable.
 pub const REFERENCES: usize = 16_000_000;
 
-/// The attributes of one op; likewise its input slots, and its output slots.
+/// The attributes of one op; likewise its input slots, its output slots, and the variables that
+/// its attributes name.
 pub const PARTS_OF_AN_OP: usize = 1024;
+
+/// The size of an attribute, in bytes; in an `inference.json`, of all that one op has.
+pub const ATTRIBUTE_BYTES: usize = 64 << 20;
+
+/// The length of a variable's name, in bytes.
+pub const NAME_BYTES: usize = 4096;
 
 /// The blocks around an op.
 pub const NESTING: usize = 64;

@@ -90,6 +90,16 @@ fn too_many_of_anything_are_refused() {
         Graph::parse(Program::new(&[1; limits::RANK + 1]).bytes()),
         &["`x`", "dimensions"],
     );
+    let long = "n".repeat(limits::NAME_BYTES + 1);
+    assert_says(
+        Graph::parse(Program::new(&[1]).variable(&long, "bool").bytes()),
+        &["bytes in a name"],
+    );
+    let large = op("any ->").with_attr("text", "t".repeat(limits::ATTRIBUTE_BYTES));
+    assert_says(
+        Graph::parse(Program::new(&[1]).push(large).bytes()),
+        &["bytes in an attribute"],
+    );
     let attrs = 0..=limits::PARTS_OF_AN_OP;
     let wide = attrs.fold(op("any ->"), |op, index| {
         op.with_attr(&index.to_string(), 0)

@@ -25,6 +25,7 @@ pub(super) struct Draft {
 impl Draft {
     pub(super) fn declare(&mut self, owner: BlockId, variable: Variable) -> Result<VarId, String> {
         limits::check(self.storage.len() + 1, limits::ITEMS, "variables")?;
+        limits::check(variable.name().len(), limits::NAME_BYTES, "bytes in a name")?;
         let place = self.graph.add_variable(variable);
         self.storage.push(Storage { owner, place });
         Ok(place)

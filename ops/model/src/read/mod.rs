@@ -152,7 +152,9 @@ fn parse(file: Bytes) -> Result<Graph, String> {
         [0, 0, 0, 0, ..] => Err("it is not a Paddle program; it may be the weights of one".into()),
         _ => Err(match foreign::identify(text) {
             Some(what) => format!("it is {what}, not a Paddle program"),
-            None => "it is not a Paddle program".into(),
+            None => {
+                "it is not a Paddle program: it starts as neither protobuf nor JSON does".into()
+            }
         }),
     }
 }

@@ -1,5 +1,6 @@
 //! An `OpDesc.Attr` message: checked when the file is read, decoded when it is asked for.
 
+use crate::limits;
 use crate::read::wire::{Broken, Field, Message, Number};
 use op_registry::{Scalar, Value};
 use std::{borrow::Cow, ops::Range};
@@ -23,6 +24,11 @@ impl EncodedAttr {
     /// Checks every field of `message`, which is a part of `file`.
     #[inline]
     pub(super) fn check(file: &[u8], message: &[u8]) -> Result<Self, String> {
+        limits::check(
+            message.len(),
+            limits::ATTRIBUTE_BYTES,
+            "bytes in an attribute",
+        )?;
         let (mut name, mut ty) = (None, None);
         let mut fields = Message(message);
         while let Some((number, field)) = fields.field()? {

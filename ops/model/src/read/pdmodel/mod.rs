@@ -240,6 +240,10 @@ impl<'a> Reader<'a> {
         let name = name.ok_or("a slot has no name")?;
         if !variables.is_empty() {
             let name = Name::new(name.text()?);
+            // Most ops have one or two slots, and a list would start with room for four.
+            if slots.len() < 2 {
+                slots.reserve_exact(1);
+            }
             slots.push(Slot { name, variables });
         }
         limits::check(slots.len(), limits::PARTS_OF_AN_OP, "slots")
@@ -247,21 +251,23 @@ impl<'a> Reader<'a> {
 
     /// Finds the variables or blocks that an attribute names.
     fn follow(&mut self, block: usize, value: Option<Value>, op: &mut Op) -> Result<(), String> {
-        let Some(value) = value else { return Ok(()) };
-        for element in value.elements().unwrap_or_else(|| vec![value.borrowed()]) {
-            match element {
-                Value::Var(name) => {
-                    let id = self.resolve(block, name.as_bytes())?;
-                    op.named_variables.push((name.into(), id));
-                    let count = op.named_variables.len();
-                    limits::check(count, limits::PARTS_OF_AN_OP, "variables in attributes")?;
-                }
-                Value::Block(index) if index < 0 || index as usize >= self.blocks.len() => {
-                    return Err(format!("there is no block {index}"));
-                }
-                _ => {}
-            }
+        let (names, blocks) = match value {
+            Some(Value::Var(name)) => (vec![name.into_owned()], Vec::new()),
+            Some(Value::Vars(names)) => (names.into_owned(), Vec::new()),
+            Some(Value::Block(index)) => (Vec::new(), vec![index]),
+            Some(Value::Blocks(indices)) => (Vec::new(), indices.into_owned()),
+            _ => return Ok(()),
+        };
+        let count = op.named_variables.len() + names.len();
+        limits::check(count, limits::PARTS_OF_AN_OP, "variables in attributes")?;
+        for name in names {
+            let id = self.resolve(block, name.as_bytes())?;
+            op.named_variables.push((name.into(), id));
         }
-        Ok(())
+        let exists = |index: i32| usize::try_from(index).is_ok_and(|it| it < self.blocks.len());
+        match blocks.into_iter().find(|&index| !exists(index)) {
+            Some(index) => Err(format!("there is no block {index}")),
+            None => Ok(()),
+        }
     }
 }

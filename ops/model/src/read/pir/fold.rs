@@ -3,7 +3,7 @@
 //! This waits until every variable is written once, since a `full` that a loop later overwrites
 //! in place is no constant.
 
-use crate::{BlockId, Graph, Name, Op, Slot, VarId};
+use crate::{BlockId, Graph, Name, Op, Slot, VarId, limits};
 use foldhash::{HashMap, HashSet};
 use op_registry::spec::Attr;
 use op_registry::{AttrType, DataType, Scalar, Value};
@@ -71,9 +71,7 @@ fn constant(op: &Op) -> Option<Vec<Scalar>> {
         DataType::F64 => |value| Scalar::Float(value.to_f64()),
         _ => return None,
     };
-    let usable = op.writes().len() == 1
-        && (is_single || !is_full)
-        && values.len() <= crate::limits::PARTS_OF_AN_OP;
+    let usable = op.writes().len() == 1 && (is_single || !is_full) && values.len() <= limits::RANK;
     usable.then(|| values.iter().map(convert).collect())
 }
 

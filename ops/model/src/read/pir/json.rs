@@ -31,13 +31,13 @@ pub(super) struct Program<'a> {
 
 #[derive(Deserialize)]
 pub(super) struct Region<'a> {
-    #[serde(borrow)]
+    #[serde(borrow, deserialize_with = "limited")]
     pub(super) blocks: Vec<Block<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 pub(super) struct Block<'a> {
-    #[serde(borrow, default)]
+    #[serde(borrow, default, deserialize_with = "limited")]
     pub(super) args: Vec<Argument<'a>>,
     #[serde(borrow, deserialize_with = "limited")]
     pub(super) ops: Vec<&'a RawValue>,
@@ -64,7 +64,7 @@ pub(super) struct Op<'a> {
     pub(super) results: &'a RawValue,
     #[serde(borrow, rename = "OA")]
     pub(super) result_attrs: Option<&'a RawValue>,
-    #[serde(borrow, default)]
+    #[serde(borrow, default, deserialize_with = "limited")]
     pub(super) regions: Vec<Region<'a>>,
 }
 
@@ -132,13 +132,34 @@ where
         ) -> Result<Vec<T>, A::Error> {
             while let Some(item) = list.next_element()? {
                 self.0.push(item);
-                limits::check(self.0.len(), limits::ITEMS, "ops or operands")
+                limits::check(self.0.len(), limits::ITEMS, "ops, blocks or values")
                     .map_err(serde::de::Error::custom)?;
             }
             Ok(self.0)
         }
     }
     input.deserialize_seq(List(Vec::new()))
+}
+
+/// How deep blocks nest in an op, at least, as told by its brackets.
+pub(super) fn nesting(op: &RawValue) -> usize {
+    /// From an op to one in its region: `{"regions": [{"blocks": [{"ops": [`.
+    const BRACKETS_PER_BLOCK: usize = 6;
+    /// Types and attributes go less deep than two blocks.
+    const SLACK: usize = 2;
+    let (mut depth, mut deepest, mut in_string) = (0usize, 0, false);
+    let mut bytes = op.get().bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth -= 1,
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    (deepest / BRACKETS_PER_BLOCK).saturating_sub(SLACK)
 }
 
 /// Reads a part of the file. Its line and column would mislead, so a message has none.

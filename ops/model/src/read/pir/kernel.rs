@@ -1,7 +1,7 @@
 //! Translates a computing op by its schema: from definition names and positions to saved names.
 
 use super::{AttrOperand, Group, Reader, Saved};
-use crate::{Name, Op, Slot};
+use crate::{Name, Op, Slot, limits};
 use op_registry::spec::{Attr, Schema};
 use smol_str::format_smolstr;
 
@@ -117,12 +117,15 @@ impl<'s> Reader<'s> {
             None => positional_targets(schema, &saved),
         };
         let mut op = Op::new(schema.saved.as_str());
+        op.inputs.reserve_exact(saved.operands.len());
         for (index, variables) in saved.operands.into_iter().enumerate() {
             match targets.get(index) {
                 _ if variables.is_empty() => {}
                 Some(Target::Nothing) => {}
                 Some(&Target::Input(name)) => op.inputs.push(Slot::new(name, variables)),
                 Some(&Target::Attr(attr)) => {
+                    let count = variables.len();
+                    limits::check(count, limits::PARTS_OF_AN_OP, "variables in attributes")?;
                     let operand = AttrOperand {
                         block: saved.block,
                         op: self.draft.graph[saved.block].ops.len(),
@@ -188,11 +191,8 @@ fn undefined(saved: Saved, results: Vec<Group>) -> Op {
 }
 
 fn slots(groups: Vec<Group>, name: impl Fn(usize) -> Name) -> Vec<Slot> {
-    let filled = groups
-        .into_iter()
-        .enumerate()
-        .filter(|(_, it)| !it.is_empty());
-    filled
-        .map(|(index, group)| Slot::new(name(index), group))
-        .collect()
+    let slot = |(index, group)| Slot::new(name(index), group);
+    let mut slots: Vec<_> = groups.into_iter().enumerate().map(slot).collect();
+    slots.retain(|slot| !slot.variables.is_empty());
+    slots
 }

@@ -110,6 +110,9 @@ impl Reader<'_> {
         limits::check(self.depth, limits::NESTING, "nested blocks")?;
         self.depth += 1;
         let outer = self.in_scope.len();
+        self.values.reserve(block.ops.len());
+        self.draft.graph.reserve_variables(block.ops.len());
+        self.draft.graph[id].ops.reserve_exact(block.ops.len());
         for argument in &block.args {
             let group = self.define(id, argument.id, &argument.ty, None)?;
             self.draft.graph[id].arguments.extend(group);
@@ -125,6 +128,11 @@ impl Reader<'_> {
             };
             let op: json::Op = json::part(text).map_err(|reason| placed("?", reason))?;
             let name = full_name(&op.name);
+            // Each level reads its text again, so find out now if there are far too many.
+            if id == BlockId::ROOT && !op.regions.is_empty() {
+                limits::check(json::nesting(text), limits::NESTING, "nested blocks")
+                    .map_err(|reason| placed(&name, reason))?;
+            }
             let op = self.op(name.clone(), id, op);
             if let Some(mut op) = op.map_err(|reason| placed(&name, reason))? {
                 op.saved_index = Some(index as u32);
@@ -140,6 +148,15 @@ impl Reader<'_> {
 
     fn op(&mut self, name: Name, block: BlockId, json: json::Op) -> Result<Option<Op>, String> {
         self.draft.count_op()?;
+        let parts = [json.attrs, json.results]
+            .into_iter()
+            .chain(json.result_attrs);
+        let size = parts.map(|part| part.get().len()).sum();
+        limits::check(
+            size,
+            limits::ATTRIBUTE_BYTES,
+            "bytes of attributes and types",
+        )?;
         if name == "p" {
             return self.parameter(&json).map(|()| None);
         }
