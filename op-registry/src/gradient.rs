@@ -19,11 +19,14 @@ impl Op {
     ) -> Result<Vec<SavedOp>> {
         let schema = self.schema();
         // A gradient op may well lack outputs, and it is the forward op of the next order.
-        let tolerated = [ErrorKind::MissingOutput, ErrorKind::MissingAttr];
+        let is_tolerated = |kind| {
+            kind == ErrorKind::MissingAttr
+                || kind == ErrorKind::MissingOutput && schema.forward.is_some()
+        };
         if let Some(fault) = self
             .check(forward)
             .into_iter()
-            .find(|fault| !tolerated.contains(&fault.kind()))
+            .find(|fault| !is_tolerated(fault.kind()))
         {
             return Err(fault);
         }

@@ -1,5 +1,9 @@
 //! What the tests that cross crates share.
 
+mod outside;
+
+pub use outside::{Message, Outside};
+
 use std::path::{Path, PathBuf};
 
 /// The root of the workspace.

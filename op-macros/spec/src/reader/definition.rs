@@ -14,6 +14,8 @@ pub(super) struct Definition<'a> {
     pub name: Text<'a>,
     /// Where the saved name comes from.
     pub saved_at: Text<'a>,
+    /// Where the saved names of its arguments come from.
+    pub renamed_at: Vec<Text<'a>>,
     /// The name by which other files mean this op: with its prefix, without an in-place mark.
     pub key: String,
     pub is_backward: bool,
@@ -121,6 +123,7 @@ impl<'a> Definition<'a> {
             tier: family.tier,
             name,
             saved_at: saved.unwrap_or(name),
+            renamed_at: Vec::new(),
             key: schema.name.clone(),
             is_backward: backward_name.is_some(),
             signature,

@@ -163,7 +163,8 @@ fn read_kinds(op: &Definition, kernel: &mut Kernel, name: Text, kinds: Text, fau
                 faults
                     .error(word, format!("`{word}` is not a kind of tensor"))
                     .suggest(&word, known);
-                TensorKind::Dense
+                // No sound kernel takes this kind, so it causes no further message.
+                TensorKind::TensorArray
             }));
         }
         // Optional tensors at the end may go without a kind.

@@ -305,6 +305,7 @@ fn describe<'a>(set: &mut Set<'a>, chain: &[usize], entries: &[&'a Node], faults
                     .into_iter()
                     .for_each(|field| *field = saved.as_str().into());
                 renames.insert(name.as_str().into(), saved.as_str().into());
+                op.renamed_at.push(saved);
             }
         }
         for name in entry.names_of("manual_signature") {
@@ -421,6 +422,14 @@ fn store_plain_attrs(op: &mut Definition, entry: &Node, faults: &mut Faults) {
         let Some(attr) = op.schema.attrs.iter_mut().find(|attr| attr.name == *name) else {
             continue;
         };
+        if op
+            .signature
+            .attrs
+            .iter()
+            .any(|arg| arg.name() == &*name && arg.ty == ArgType::Unknown)
+        {
+            continue;
+        }
         let narrower = [
             (Double, Float),
             (Doubles, Floats),
@@ -553,7 +562,15 @@ fn finish(op: &mut Definition, faults: &mut Faults) {
                     "`{first}` and `{name}` of `{}` are both saved as `{saved}`",
                     op.name
                 );
-                faults.slip(place.map_or(op.name, |arg| arg.place()), message);
+                let renamed = op
+                    .renamed_at
+                    .iter()
+                    .rfind(|text| text.as_str() == *saved)
+                    .copied();
+                faults.slip(
+                    renamed.or(place.map(|arg| arg.place())).unwrap_or(op.name),
+                    message,
+                );
             }
         }
     }

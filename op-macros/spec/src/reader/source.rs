@@ -25,7 +25,7 @@ impl Source {
     /// scalar says, so its characters are found again, in order, from where it starts.
     pub(super) fn locate(&self, part: Text) -> Location {
         let scalar = &part.leaf.text;
-        let mut at = self.scalar_start(part.leaf.at, scalar);
+        let mut at = scalar_start(&self.text, part.leaf.at, scalar);
         let (mut start, mut end) = (None, at);
         for (offset, wanted) in scalar[..part.offset() + part.len()].char_indices() {
             let nearby = self.text[at..].char_indices().take(EXCERPT_REACH);
@@ -41,19 +41,6 @@ impl Source {
             }
         }
         self.location(start.unwrap_or(end), end)
-    }
-
-    /// Skips the punctuation and comments between the last known place and a scalar.
-    fn scalar_start(&self, from: usize, scalar: &str) -> usize {
-        let mut rest = &self.text[from..];
-        while !rest.starts_with(scalar.split_whitespace().next().unwrap_or_default()) {
-            rest = match rest.chars().next() {
-                Some('#') => &rest[rest.find('\n').unwrap_or(rest.len())..],
-                Some(c) if c.is_whitespace() || ":-,[]{}|>\"'".contains(c) => &rest[c.len_utf8()..],
-                _ => break,
-            };
-        }
-        self.text.len() - rest.len()
     }
 
     /// The place of the bytes from `start` to `end`, as far as they are on one line.
@@ -84,4 +71,18 @@ impl Source {
             marked: (within(start), within(boundary(end).max(start))),
         }
     }
+}
+
+/// Skips the punctuation and comments between the last known place and a scalar.
+pub(super) fn scalar_start(source: &str, from: usize, scalar: &str) -> usize {
+    let first_word = scalar.split_whitespace().next().unwrap_or_default();
+    let mut rest = &source[from..];
+    while !rest.starts_with(first_word) {
+        rest = match rest.chars().next() {
+            Some('#') => &rest[rest.find('\n').unwrap_or(rest.len())..],
+            Some(c) if c.is_whitespace() || ":-,[]{}|>\"'".contains(c) => &rest[c.len_utf8()..],
+            _ => break,
+        };
+    }
+    source.len() - rest.len()
 }

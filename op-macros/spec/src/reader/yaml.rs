@@ -6,6 +6,7 @@
 
 use super::limits::{MAX_EXPANSION, MAX_NESTING};
 use super::node::{Leaf, Node};
+use super::source::scalar_start;
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::{cell::Cell, fmt};
 
@@ -105,8 +106,19 @@ impl Seed<'_> {
         })
     }
 
-    fn text<E: de::Error>(self, text: String) -> Result<Node, E> {
-        self.leaf(text).map(Node::Text)
+    /// A number or boolean. The cursor moves past it, so that the next scalar has a place of its own.
+    fn word<E: de::Error>(self, text: String) -> Result<Node, E> {
+        let State { source, cursor, .. } = self.state;
+        let start = scalar_start(source, cursor.get(), &text);
+        cursor.set(start);
+        let leaf = self.leaf(text);
+        let length = source[start..]
+            .bytes()
+            .take(64)
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-._*".contains(byte))
+            .count();
+        cursor.set(start + length);
+        leaf.map(Node::Text)
     }
 
     fn inner<E: de::Error>(self) -> Result<Self, E> {
@@ -148,31 +160,31 @@ impl<'de> Visitor<'de> for Seed<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        self.text(text.to_owned())
+        self.leaf(text.to_owned()).map(Node::Text)
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node, E> {
-        self.text(value.to_string())
+        self.word(value.to_string())
     }
 
     fn visit_i64<E: de::Error>(self, value: i64) -> Result<Node, E> {
-        self.text(value.to_string())
+        self.word(value.to_string())
     }
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<Node, E> {
-        self.text(value.to_string())
+        self.word(value.to_string())
     }
 
     fn visit_i128<E: de::Error>(self, value: i128) -> Result<Node, E> {
-        self.text(value.to_string())
+        self.word(value.to_string())
     }
 
     fn visit_u128<E: de::Error>(self, value: u128) -> Result<Node, E> {
-        self.text(value.to_string())
+        self.word(value.to_string())
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
-        self.text(format!("{value:?}"))
+        self.word(format!("{value:?}"))
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {

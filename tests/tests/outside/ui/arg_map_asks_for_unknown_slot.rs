@@ -1,0 +1,8 @@
+use ui::*;
+
+#[arg_map(nn::Add)]
+fn add(op: nn::Add) -> Result<Mapping> {
+    Ok(if input!(Bias).is_some() { Mapping::NO_KERNEL } else { signature!(add(X, Y) -> Out) })
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ui::*;
+
+#[derive(Op)]
+#[op(name = "reshape2", spec = "yaml/sample.yaml")]
+struct Reshape { shape: IntArray }
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ui::*;
+
+#[derive(Op)]
+#[op(name = "clip")]
+struct Clip { min: Scalar, max: Scalar }
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Reshape, backend = Cpu)]
+fn reshape<T>(x: &Dense<T>, shape: &IntArray) -> Dense<T> {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::ConcatGrad, backend = Cpu)]
+fn concat_grad(x: &[&Any], out_grad: &Any, axis: i32) -> Any {
+    todo!()
+}
+
+fn main() {}

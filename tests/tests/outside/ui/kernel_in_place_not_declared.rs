@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Reshape, backend = Cpu)]
+fn reshape(x: InPlace<Any>, shape: &IntArray) -> Any {
+    todo!()
+}
+
+fn main() {}

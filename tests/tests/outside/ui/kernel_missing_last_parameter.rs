@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Scale, backend = Cpu)]
+fn scale(x: &Any, scale: Scalar, bias: f32, gain: f32) -> Any {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Attributes, backend = Cpu)]
+fn attributes() {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Conv, backend = Cpu)]
+fn conv(input: &Any, bias: &Any, strides: &[i32], padding: nn::Padding, groups: i32) -> Any {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Conv, backend = Cpu)]
+fn conv(input: &Any, bias: Option<&Any>, strides: &[i32], padding: nn::Padding, groups: i32, tuned: bool) -> Any {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Scale, backend = Cpu)]
+fn scale(x: &Any, scale: Scalar, gain: f32, bias: f32, bias_after_scale: bool) -> Any {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Concat, backend = Cpu)]
+fn concat(x: &Any, axis: i32) -> Any {
+    todo!()
+}
+
+fn main() {}

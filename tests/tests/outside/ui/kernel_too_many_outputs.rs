@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Reshape, backend = Cpu)]
+fn reshape(x: &Any, shape: &IntArray) -> (Any, Any, Any) {
+    todo!()
+}
+
+fn main() {}

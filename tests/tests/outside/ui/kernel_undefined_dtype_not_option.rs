@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Cast, backend = Cpu)]
+fn cast(x: &Any, dtype: DataType) -> Any {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ui::*;
+
+#[kernel(nn::Scale, backend = Cpu, name = scale_csr)]
+fn scale(x: &Any) -> Any {
+    todo!()
+}
+
+fn main() {}

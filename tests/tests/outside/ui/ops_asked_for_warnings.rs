@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops("yaml/slipped", warnings)]
+mod more {}
+
+fn main() {}

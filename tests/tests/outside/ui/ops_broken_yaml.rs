@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops("yaml/broken.yaml")]
+mod more {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops("yaml/slipped", deny_warnings)]
+mod more {}
+
+fn main() {}

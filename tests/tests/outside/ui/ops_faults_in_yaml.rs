@@ -1,0 +1,11 @@
+use ui::*;
+
+#[ops("yaml/faulty.yaml")]
+mod more {}
+
+#[kernel(more::Blend, backend = Cpu)]
+fn blend(x: &Any, ratio: f32) -> Any {
+    todo!()
+}
+
+fn main() {}

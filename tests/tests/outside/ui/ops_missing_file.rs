@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops("yaml/nowhere.yaml")]
+mod more {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops("yaml/sample.yaml")]
+struct More;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops("yaml/sample.yaml", only(scael))]
+mod more {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ui::*;
+
+#[ops]
+mod more {}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ui::*;
+
+#[derive(Debug, DialectType)]
+#[dialect_type("lab.pair")]
+struct Pair(i32, f32);
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ui::*;
+
+#[derive(Debug, DialectType)]
+#[dialect_type("pair")]
+struct Pair(i32, i32);
+
+fn main() {}

@@ -1,0 +1,3 @@
+- op: blend
+  args: (Tensor x)
+   output: Tensor(out)

@@ -1,0 +1,4 @@
+- op: blend
+  args: (Tensor x, flaot ratio = 0.5)
+  output: Tensor(out)
+  kernel: {func: blend, data_type: y}

@@ -1,0 +1,2 @@
+- op: noise
+  args: (int seed = true)
