@@ -1,8 +1,10 @@
 //! What the tests that cross crates share.
 
 mod outside;
+mod timing;
 
 pub use outside::{Message, Outside};
+pub use timing::nanoseconds_each;
 
 use std::path::{Path, PathBuf};
 

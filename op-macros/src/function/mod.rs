@@ -7,8 +7,8 @@ pub(crate) mod parse;
 
 use crate::tokens::{self, Extent};
 use op_spec::{Layout, contract::Role, naming};
-use parse::{Function, Options, elide_lifetimes};
-use proc_macro2::{Ident, Span, TokenStream};
+use parse::{Function, Options, Param, elide_lifetimes};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Error, Result, ReturnType, Type, spanned::Spanned};
 
@@ -38,6 +38,9 @@ pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Res
             naming::identifier(&param.name.to_string())
         }
     });
+    let context_name = function.context.as_ref().map_or_else(String::new, |param| {
+        naming::identifier(&param.name.to_string())
+    });
     let detail = format!("::{ident}");
     let registrations = options.ops.iter().map(|op| {
         let as_op = quote_spanned!(op.span()=> <#op as #krate::OpType>);
@@ -58,6 +61,7 @@ pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Res
                 host: __HOST,
                 name: #name,
                 name_is_explicit: #name_is_explicit,
+                context_name: #context_name,
                 param_names: &[#(#param_names),*],
                 instances: &[#(#instances),*],
             };
@@ -85,8 +89,11 @@ fn host_items(role: Role, host: Option<&Type>, krate: &TokenStream) -> TokenStre
             quote!(Target(<#host as #krate::LoweringTarget>::NAME)),
         ),
     };
+    let tensor = quote_spanned!(host.span()=> <#host as #krate::#bound>::Tensor);
     quote! {
-        type __V = <#host as #krate::#bound>::Tensor;
+        // If the host is none, the first error is then at its name.
+        fn __host(_: #tensor) {}
+        type __V = #tensor;
         type __C = <#host as #krate::#bound>::Context;
         const __HOST: __private::Host = __private::Host::#value;
     }
@@ -127,11 +134,13 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
     };
     let types: Vec<_> = params.iter().map(|param| &param.ty).collect();
     let indices = 0..params.len();
-    // A context of the wrong type is then an error at the user's own parameter.
-    let pass_context = context.as_ref().map(|param| {
-        let name = Ident::new("_context", param.name.span().resolved_at(Span::call_site()));
-        quote!(#name,)
-    });
+    let pass_context = context
+        .as_ref()
+        .map(|Param { ty, .. }| quote!(__private::Probe::<__C, #ty>::context(_context)?,));
+    let context_fits = context.as_ref().map_or(
+        quote!(true),
+        |Param { ty, .. }| quote!(__private::Probe::<__C, #ty>::IS_CONTEXT),
+    );
     quote!({
         #alias
         fn __run(_call: &__private::Call<'_, __V>, _context: &mut __C) -> #krate::Result<()> {
@@ -143,6 +152,7 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
         }
         __private::Instance {
             dtype: #dtype,
+            context_fits: #context_fits,
             params: &[#(__private::Probe::<__V, #types>::PARAM),*],
             outputs: __private::Probe::<__V, #returned>::OUTPUTS,
             run: &(__run as __private::Run<__V, __C>),
@@ -169,6 +179,10 @@ fn extents(op: &syn::Path, options: &Options, function: &Function) -> Vec<Extent
         name,
         single(signature.paren_token.span.close()),
         returned,
+        function
+            .context
+            .as_ref()
+            .map_or(name, |param| Extent::of(&param.ty)),
     ];
     let params = function
         .params

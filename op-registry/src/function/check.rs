@@ -11,8 +11,9 @@ const OP: usize = 0;
 const KERNEL_NAME: usize = 1;
 const END_OF_PARAMS: usize = 2;
 const RETURN_TYPE: usize = 3;
+const CONTEXT_TYPE: usize = 4;
 /// Each parameter has two: its name, then its type.
-const FIRST_PARAM: usize = 4;
+const FIRST_PARAM: usize = 5;
 
 /// A function as its macro saw it.
 pub struct Request {
@@ -20,6 +21,8 @@ pub struct Request {
     /// The kernel that was asked for, or else the function's name.
     pub name: &'static str,
     pub name_is_explicit: bool,
+    /// The name of the first parameter, if that looks like a context.
+    pub context_name: &'static str,
     pub param_names: &'static [&'static str],
     pub instances: &'static [Instance],
 }
@@ -117,6 +120,16 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     const fn params(&self) -> Option<Verdict> {
+        if let [
+            Instance {
+                context_fits: false,
+                ..
+            },
+            ..,
+        ] = self.request.instances
+        {
+            return Some(self.no_context());
+        }
         let names = self.request.param_names;
         let (mut declared, mut index) = (self.function.params, 0);
         while let Some(param) = next_declared(&mut declared) {
@@ -149,6 +162,20 @@ impl Checker<'_> {
         } else {
             None
         }
+    }
+
+    const fn no_context(&self) -> Verdict {
+        let (verdict, name) = (
+            Verdict::blaming(CONTEXT_TYPE),
+            self.request.context_name.as_bytes(),
+        );
+        match find(self.function.params, name) {
+        Some(param) => {
+            let verdict = verdict.say("`{}` must be `", &[name]).ty(&param, false, self.tensor);
+            verdict.say(if param.in_place { "`, or `InPlace<_>` to overwrite it" } else { "`" }, &[])
+        }
+        None => verdict.say("`{}` comes before the op's arguments, so it must be a reference to the `Context` of the backend or target", &[name]),
+    }
     }
 
     const fn missing(&self, at: usize, param: &Declared<&[u8]>) -> Verdict {

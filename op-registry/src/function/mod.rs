@@ -95,6 +95,7 @@ impl Host {
 /// A function for one dtype.
 pub struct Instance {
     pub dtype: Option<DataType>,
+    pub context_fits: bool,
     pub params: &'static [ParamType],
     pub outputs: &'static [ParamType],
     /// A [`Run`] for the host's tensor and context.

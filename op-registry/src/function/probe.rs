@@ -30,6 +30,34 @@ impl<V, O: Outputs<V>> Probe<V, O> {
     }
 }
 
+/// A reference to the context `C`.
+pub trait ContextParam<'a, C>: Sized {
+    fn borrow(context: &'a mut C) -> Self;
+}
+
+impl<'a, C> ContextParam<'a, C> for &'a mut C {
+    #[inline]
+    fn borrow(context: &'a mut C) -> Self {
+        context
+    }
+}
+
+impl<'a, C> ContextParam<'a, C> for &'a C {
+    #[inline]
+    fn borrow(context: &'a mut C) -> Self {
+        context
+    }
+}
+
+impl<'a, C, P: ContextParam<'a, C>> Probe<C, P> {
+    pub const IS_CONTEXT: bool = true;
+
+    #[inline]
+    pub fn context(context: &'a mut C) -> Result<P> {
+        Ok(P::borrow(context))
+    }
+}
+
 impl<'a, F: FromAttr<'a>> Probe<(), F> {
     pub const FIELD: ParamType = F::TYPE;
 
@@ -43,6 +71,7 @@ impl<'a, F: FromAttr<'a>> Probe<(), F> {
 pub trait Unsupported<V, T> {
     const PARAM: ParamType = ParamType::of(Base::Unsupported);
     const FIELD: ParamType = Self::PARAM;
+    const IS_CONTEXT: bool = false;
     const OUTPUTS: &'static [ParamType] = &[Self::PARAM];
 
     fn fetch(_: &Call<V>, _: usize, _: &mut ()) -> Result<T> {
@@ -50,6 +79,10 @@ pub trait Unsupported<V, T> {
     }
 
     fn store(_: T, _: &Call<V>) -> Result<()> {
+        unsupported()
+    }
+
+    fn context(_: &mut V) -> Result<T> {
         unsupported()
     }
 

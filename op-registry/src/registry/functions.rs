@@ -43,13 +43,13 @@ pub struct KernelInfo {
 pub(crate) type Candidate = (&'static Registered, &'static Instance);
 
 /// Candidates by role and dialect, then by the name of the kernel, shape function or op.
-pub(crate) struct Functions(
-    BTreeMap<(Role, &'static str), BTreeMap<&'static [u8], Vec<Candidate>>>,
-);
+pub(crate) struct Functions(BTreeMap<(Role, &'static str), ByName>);
+
+type ByName = BTreeMap<&'static [u8], Vec<Candidate>>;
 
 impl Functions {
     pub(super) fn collect() -> Result<Self> {
-        let mut all: BTreeMap<_, BTreeMap<_, Vec<Candidate>>> = BTreeMap::new();
+        let mut all: BTreeMap<_, ByName> = BTreeMap::new();
         for function in inventory::iter::<Registered> {
             let by_name = all
                 .entry((function.host.role(), (function.op)().table.dialect))

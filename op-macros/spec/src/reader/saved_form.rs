@@ -389,10 +389,12 @@ fn store_tensor_attrs(op: &mut Definition, entry: &Node, faults: &mut Faults) {
                 continue;
             };
             attr.support_tensor = node.is_set("support_tensor");
+            // For Paddle's generator a variable's name takes the place of the slots.
+            let has_slots = !(attr.support_tensor && faults.in_paddle_layout());
             let mut slot = |key| {
                 let name = node
                     .text_of(key)
-                    .filter(|&name| !attr.support_tensor && signature::fits(name, faults));
+                    .filter(|&name| has_slots && signature::fits(name, faults));
                 name.map(|name| name.as_str().to_owned())
             };
             let slots = (
