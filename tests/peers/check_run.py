@@ -1,11 +1,12 @@
 """Holds the outputs of `opreg run` against Paddle's.
 
-    check_run.py FOLDER...
+    check_run.py [--skip CASE]... FOLDER...
 
 A FOLDER is a case, or holds cases: a program with its weights, NAME.npy for each input, and
 expected_0.npy, expected_1.npy...
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -43,6 +44,15 @@ def check_all(cases: list[Path]) -> bool:
     return bool(cases) and not failures
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--skip", action="append", default=[], help="a case's name")
+    args = parser.parse_args()
+    found = (path for top in args.folders for path in top.rglob("expected_0.npy"))
+    cases = sorted(path.parent for path in found if path.parent.name not in args.skip)
+    sys.exit(not check_all(cases))
+
+
 if __name__ == "__main__":
-    found = (path for top in sys.argv[1:] for path in Path(top).rglob("expected_0.npy"))
-    sys.exit(not check_all(sorted(path.parent for path in found)))
+    main()

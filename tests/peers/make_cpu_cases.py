@@ -54,8 +54,7 @@ def windows() -> Cases:
             f"conv{rank}d_transpose", Input=x, Filter=real(*backward, *kernel), **how
         )
         how = {"ceil_mode": flip(), "exclusive": flip(), "adaptive": flip() and flip()}
-        # Paddle's own adaptive max pooling is another op; in this one it reads wrong windows.
-        kind = "avg" if how["adaptive"] else DICE.choice(["max", "avg"])
+        kind = DICE.choice(["max", "avg"])
         how |= window(rank) | layout | {"pooling_type": kind}
         yield op(f"pool{rank}d", X=x, ksize=some(rank, 5, 6), **how)
     # Several tiles of patches, and a window larger than its image.

@@ -53,6 +53,9 @@ elementwise! {
     Swish: swish() = |x| x * x.sigmoid();
     Swish: swish_raw(beta: f32) = |x| x * (x * T::of(beta)).sigmoid();
     Hardswish: hardswish() = |x| between(x + T::of(3), 0.0, 6.0) * x * T::of(6).recip();
+    Hardswish: hardswish_raw(threshold: f32, scale: f32, offset: f32) = |x| {
+        between(x + T::of(offset), 0.0, threshold) * x * T::of(scale).recip()
+    };
     Tanh: tanh() = |x| x.fast_tanh();
     Stanh: stanh(scale_a: f32, scale_b: f32) = |x| T::of(scale_b) * (x * T::of(scale_a)).fast_tanh();
     Hardtanh: hardtanh(t_min: f32, t_max: f32) = |x| between(x, t_min, t_max);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::math::{
     pool::{self, Bin},
-    window::Window,
+    window::{Slide, Window},
 };
 
 /// The attributes that say which elements each output pools.
@@ -73,8 +73,32 @@ impl Windows<'_> {
         kind: PoolingType,
     ) -> Result<Tensor<T>> {
         channels_first(x, self.dimensions, format, |x| {
-            pool::pool(x, &self.bins(&x.shape()[2..])?, kind == PoolingType::Avg)
+            let image = &x.shape()[2..];
+            let is_adaptive_max = self.adaptive && !self.global_pooling && kind == PoolingType::Max;
+            let bins = if is_adaptive_max {
+                self.unadapted_bins(image)
+            } else {
+                self.bins(image)
+            };
+            pool::pool(x, &bins?, kind == PoolingType::Avg)
         })
+    }
+
+    /// Paddle's max pooling does not adapt: `kernel_size` is that of the windows and of the result.
+    fn unadapted_bins(&self, image: &[usize]) -> Result<Vec<Vec<Bin>>> {
+        let window = Window::explicit(self.strides, &[0; 3][..image.len()], &[1; 3][..image.len()]);
+        let slides =
+            window.unsized_slides(image, &shape::sizes("kernel_size", self.kernel_size)?)?;
+        let bins = |&slide: &Slide| {
+            pool::sliding_bins(
+                &Slide {
+                    output: slide.kernel,
+                    ..slide
+                },
+                true,
+            )
+        };
+        slides.iter().map(bins).collect()
     }
 }
 
