@@ -1,5 +1,6 @@
 //! How a runtime shows one of its ops to the registry.
 
+use crate::names::same_name;
 use op_spec::{TensorKind, TensorType, Value};
 
 /// A runtime's description of one saved op. All names are saved names.
@@ -27,6 +28,45 @@ pub trait OpDesc {
     fn version(&self) -> Option<u32> {
         None
     }
+
+    /// [`Self::attr`] for a number. Compiled for each implementor, it drops the work of building a
+    /// [`Value`], which is most of what a hand-written mapping would otherwise spend.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn number(&self, name: &str) -> Number {
+        Number::of(self.attr(name).as_ref())
+    }
+}
+
+/// An attribute that fits in two registers: its type if it is a number, and then its bits.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Number(pub(crate) NumberType, pub(crate) u64);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NumberType {
+    Bool,
+    Int,
+    Long,
+    Float,
+    Double,
+    Other,
+    Absent,
+}
+
+impl Number {
+    #[inline]
+    pub(crate) fn of(value: Option<&Value>) -> Self {
+        match value {
+            Some(&Value::Bool(value)) => Self(NumberType::Bool, value.into()),
+            Some(&Value::Int(value)) => Self(NumberType::Int, value as u64),
+            Some(&Value::Long(value)) => Self(NumberType::Long, value as u64),
+            Some(&Value::Float(value)) => Self(NumberType::Float, value.to_bits().into()),
+            Some(&Value::Double(value)) => Self(NumberType::Double, value.to_bits()),
+            Some(_) => Self(NumberType::Other, 0),
+            None => Self(NumberType::Absent, 0),
+        }
+    }
 }
 
 impl<D: OpDesc + ?Sized> OpDesc for &D {
@@ -47,6 +87,9 @@ impl<D: OpDesc + ?Sized> OpDesc for &D {
     }
     fn version(&self) -> Option<u32> {
         (**self).version()
+    }
+    fn number(&self, name: &str) -> Number {
+        (**self).number(name)
     }
 }
 
@@ -175,24 +218,27 @@ impl SavedOp {
     }
 
     /// The variables in an input slot; none if it is absent.
-    #[inline]
+    #[inline(always)]
     pub fn input_variables(&self, slot: &str) -> &[Variable] {
         get(&self.inputs, slot).map_or(&[], Vec::as_slice)
     }
 
     /// The variables in an output slot; none if it is absent.
-    #[inline]
+    #[inline(always)]
     pub fn output_variables(&self, slot: &str) -> &[Variable] {
         get(&self.outputs, slot).map_or(&[], Vec::as_slice)
     }
 }
 
-#[inline]
+/// A loop, since `find` is not inlined here and the call costs more than the search.
+#[inline(always)]
 fn get<'a, T>(entries: &'a [(String, T)], key: &str) -> Option<&'a T> {
-    entries
-        .iter()
-        .find(|(name, _)| name == key)
-        .map(|(_, value)| value)
+    for (name, value) in entries {
+        if same_name(name, key) {
+            return Some(value);
+        }
+    }
+    None
 }
 
 fn set<T>(entries: &mut Vec<(String, T)>, key: &str, value: T) {
@@ -211,19 +257,19 @@ fn filled(variables: &[Variable]) -> Option<Filled> {
 }
 
 impl OpDesc for SavedOp {
-    #[inline]
+    #[inline(always)]
     fn op_type(&self) -> &str {
         &self.op_type
     }
-    #[inline]
+    #[inline(always)]
     fn input(&self, slot: &str) -> Option<Filled> {
         filled(self.input_variables(slot))
     }
-    #[inline]
+    #[inline(always)]
     fn output(&self, slot: &str) -> Option<Filled> {
         filled(self.output_variables(slot))
     }
-    #[inline]
+    #[inline(always)]
     fn attr(&self, name: &str) -> Option<Value<'_>> {
         get(&self.attrs, name).map(Value::borrowed)
     }
@@ -232,5 +278,9 @@ impl OpDesc for SavedOp {
     }
     fn version(&self) -> Option<u32> {
         self.version
+    }
+    #[inline]
+    fn number(&self, name: &str) -> Number {
+        Number::of(get(&self.attrs, name))
     }
 }

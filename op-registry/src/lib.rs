@@ -12,6 +12,7 @@ mod function;
 mod gradient;
 pub mod infrt;
 mod mapping;
+mod names;
 mod op;
 mod registry;
 mod table;
@@ -46,6 +47,7 @@ pub use types::{DialectType, TypeParam, TypeParser, UnknownType};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::attr::choice_from;
+    pub use crate::desc::Number;
     pub use crate::function::{
         Call, Host, Instance, Named, Param, ParamType, Probe, Registered, Request, Run,
         Unsupported, Verdict, check, check_field, check_saved_names,

@@ -40,7 +40,7 @@ impl Op {
     /// The kernel that a saved op needs, with its arguments; `None` if no kernel takes its kinds of
     /// tensor. It allocates nothing, and looks only at what decides the answer; for an op that
     /// has not been through [`Self::check`] there is [`Self::map_checked`].
-    #[inline]
+    #[inline(always)]
     pub fn map(&self, desc: &impl OpDesc) -> Result<Option<Signature<'_>>> {
         self.mapper.map(&self.schema, desc)
     }

@@ -117,10 +117,18 @@ fn write_op(out: &mut String, schema: &Schema, text: fn(&str) -> String) -> Resu
                     .map(|&index| schema.attrs[index].name.clone()),
             )
             .collect();
+        let conditions = kernel.when.iter().filter_map(|(index, value)| {
+            Some(format!(
+                "{} = {value}",
+                schema.all_attrs().nth(*index)?.name
+            ))
+        });
+        let when = if kernel.when.is_empty() { "" } else { " when " };
         writeln!(
             out,
-            "- Kernel {}",
-            code(&format!("{}({})", kernel.name, params.join(", ")))
+            "- Kernel {}{when}{}",
+            code(&format!("{}({})", kernel.name, params.join(", "))),
+            codes(conditions)
         )?;
     }
     if schema.manual_mapping {

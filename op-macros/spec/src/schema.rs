@@ -158,6 +158,9 @@ pub struct Kernel {
     pub input_kinds: Vec<TensorKind>,
     /// The kind of each output, or empty.
     pub output_kinds: Vec<TensorKind>,
+    /// The value that each of these attributes must have for this kernel to be chosen. The indices
+    /// go by [`Schema::all_attrs`].
+    pub when: Vec<(usize, Value<'static>)>,
     /// Names in `param` that are no argument of the op. No function can be held against these.
     pub unknown_params: Vec<String>,
 }

@@ -153,7 +153,7 @@ structs! {
     Slot { name saved list optional intermediate extra in_place_of }
     Attr { name saved ty stored default optional tensor tensor_list slots_unlisted support_tensor choices }
     Choices { name values }
-    Kernel { name inputs attrs outputs input_kinds output_kinds unknown_params }
+    Kernel { name inputs attrs outputs input_kinds output_kinds when unknown_params }
     InferMeta { func params }
     Gradient { op inputs outputs keeps_attrs passed_attrs fixed_attrs }
     GradientSlot { slot of source }

@@ -1,6 +1,7 @@
 //! The Rust types that an attribute can be read as.
 
 use super::{AttrValue, Block, Dimension, IntArray, Shape, Sourced};
+use crate::desc::{Number, NumberType};
 use crate::function::{Base, ParamType};
 use crate::{AttrType, DataType, Place, Scalar, Value};
 use std::borrow::Cow;
@@ -18,7 +19,7 @@ pub trait FromAttr<'a>: Sized {
     /// A short cut for a stored value that needs no default, conversion or check.
     #[doc(hidden)]
     #[inline]
-    fn exactly(_stored: &Value) -> Option<Self> {
+    fn exactly(_stored: Number) -> Option<Self> {
         None
     }
 }
@@ -54,7 +55,7 @@ fn present(value: AttrValue<'_>, ty: AttrType) -> Result<Value<'_>, String> {
 }
 
 macro_rules! from_attr {
-    ($($ty:ty: $attr:ident, $variant:ident($inner:ident) => $convert:expr $(, $exactly:ident)?;)*) => {$(
+    ($($ty:ty: $attr:ident, $variant:ident($inner:ident) => $convert:expr $(, |$bits:ident| $exactly:expr)?;)*) => {$(
         impl<'a> FromAttr<'a> for $ty {
             const TYPE: ParamType = ParamType::of(Base::Attr(AttrType::$attr));
 
@@ -66,19 +67,19 @@ macro_rules! from_attr {
             }
 
             $(#[inline]
-            fn $exactly(stored: &Value) -> Option<Self> {
-                if let Value::$variant(value) = stored { Some(*value) } else { None }
+            fn exactly(Number(ty, $bits): Number) -> Option<Self> {
+                (ty == NumberType::$variant).then_some($exactly)
             })?
         }
     )*};
 }
 
 from_attr! {
-    bool: Bool, Bool(value) => value, exactly;
-    i32: Int, Int(value) => value, exactly;
-    i64: Long, Long(value) => value, exactly;
-    f32: Float, Float(value) => value, exactly;
-    f64: Double, Double(value) => value, exactly;
+    bool: Bool, Bool(value) => value, |bits| bits != 0;
+    i32: Int, Int(value) => value, |bits| bits as i32;
+    i64: Long, Long(value) => value, |bits| bits as i64;
+    f32: Float, Float(value) => value, |bits| f32::from_bits(bits as u32);
+    f64: Double, Double(value) => value, |bits| f64::from_bits(bits);
     Scalar: Scalar, Scalar(value) => value;
     Place: Place, Int(number) => Place(number);
     Block: Block, Block(index) => Block(index);

@@ -1,6 +1,7 @@
 //! A saved op seen through its schema.
 
 use super::{FromAttr, read};
+use crate::desc::{Number, NumberType};
 use crate::error::{Result, error, suggestion};
 use crate::{OpDesc, OpType};
 use op_spec::{Attr, Schema};
@@ -56,18 +57,25 @@ impl<'a> View<'a> {
 
     /// An attribute by its place among the declared and then the extra ones.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn at<T: FromAttr<'a>>(&self, index: usize) -> Result<T> {
         let Schema {
-            attrs, extra_attrs, ..
+            attrs,
+            extra_attrs,
+            checkpoints,
+            ..
         } = self.schema;
         let attr = attrs
             .get(index)
             .unwrap_or_else(|| &extra_attrs[index - attrs.len()]);
-        if const { T::TYPE.is_plain_number() }
-            && let Some(value) = self.desc.attr(&attr.saved).as_ref().and_then(T::exactly)
-        {
-            return Ok(value);
+        if const { T::TYPE.is_plain_number() } {
+            let mut number = self.desc.number(&attr.saved);
+            if number.0 == NumberType::Absent && checkpoints.is_empty() {
+                number = Number::of(attr.default.as_ref());
+            }
+            if let Some(value) = T::exactly(number) {
+                return Ok(value);
+            }
         }
         self.convert(attr)
     }

@@ -1,9 +1,9 @@
 //! A named set of ops and types.
 
-use super::names::NameTable;
 use crate::Op;
 use crate::error::{Result, error, suggestion};
 use crate::mapping::ArgMap;
+use crate::names::NameTable;
 use crate::table::Definition;
 use crate::types::TypeInfo;
 use once_cell::sync::OnceCell;

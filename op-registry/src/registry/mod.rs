@@ -3,7 +3,6 @@
 mod backends;
 mod dialect;
 mod functions;
-mod names;
 
 pub use backends::{Backend, BackendInfo};
 pub use dialect::{DEFAULT_DIALECT, Dialect, DialectInfo, DialectRules};

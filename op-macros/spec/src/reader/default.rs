@@ -89,6 +89,23 @@ pub(super) fn typed(
     None
 }
 
+/// Like [`typed`] for the value of a YAML key, where YAML has taken the quotes off `"NCHW"`.
+pub(super) fn of_key(
+    text: Text,
+    attr: &Attr,
+    severity: Severity,
+    faults: &mut Faults,
+) -> Option<Value<'static>> {
+    let is_listed = attr
+        .choices
+        .as_ref()
+        .is_none_or(|choices| choices.values.iter().any(|value| *value == *text));
+    if attr.ty == AttrType::Str && evaluate(&text).is_err() && !text.contains('"') && is_listed {
+        return Some(text.as_str().to_owned().into());
+    }
+    typed(text, attr, severity, faults)
+}
+
 /// The constant as a value of `ty`. The error names the type whose range it is out of, if any.
 pub(super) fn fit(constant: &Constant, ty: AttrType) -> Result<Value<'static>, Option<AttrType>> {
     let value = match (constant, ty) {

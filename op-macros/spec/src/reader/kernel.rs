@@ -5,7 +5,7 @@ use super::definition::{Definition, Part};
 use super::files::Tier;
 use super::limits::MAX_ARGUMENTS;
 use super::node::{Node, Text};
-use super::{Severity, faults::Faults, signature};
+use super::{Severity, default, faults::Faults, signature};
 use crate::{Argument, AttrType, InferMeta, Kernel, KeySource, TensorKind, Value};
 
 const ARGUMENTS: [Part; 2] = [Part::Input, Part::Attr];
@@ -14,7 +14,10 @@ pub(super) fn resolve(op: &mut Definition, faults: &mut Faults) {
     let nodes = op.entry.items_of("kernel");
     let mut kernels: Vec<(Text, Kernel)> = Vec::new();
     for node in nodes {
-        let template = arguments(op, node, faults);
+        let template = Kernel {
+            when: conditions(op, node, faults),
+            ..arguments(op, node, faults)
+        };
         for (name, kinds) in node
             .text_of("func")
             .map(|text| functions(text, faults))
@@ -100,6 +103,29 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
         kernel.attrs.sort_unstable();
     }
     kernel
+}
+
+/// Reads `when`.
+fn conditions(op: &Definition, node: &Node, faults: &mut Faults) -> Vec<(usize, Value<'static>)> {
+    let condition = |(name, value): (Text, &Node)| {
+        let Some((index, attr)) = op
+            .schema
+            .all_attrs()
+            .enumerate()
+            .find(|(_, attr)| attr.name == *name)
+        else {
+            op.report_unknown(name, &[Part::Attr], "when", Severity::Error, faults);
+            return None;
+        };
+        let value = default::of_key(
+            value.text().unwrap_or(name.cut_at(0).0),
+            attr,
+            Severity::Error,
+            faults,
+        )?;
+        Some((index, value))
+    };
+    node.entries_of("when").filter_map(condition).collect()
 }
 
 /// Parses `name {KINDS}, name {KINDS}`. The commas may be left out.
@@ -204,8 +230,13 @@ fn check_reachable(
             .against(*first, "first here");
     } else if !op.schema.manual_mapping && op.tier == Tier::Saved {
         let shadows = |other: &Kernel| {
-            other.input_kinds.is_empty()
-                || (&other.inputs, &other.input_kinds) == (&kernel.inputs, &kernel.input_kinds)
+            let same_kinds =
+                (&other.inputs, &other.input_kinds) == (&kernel.inputs, &kernel.input_kinds);
+            (other.input_kinds.is_empty() || same_kinds)
+                && other
+                    .when
+                    .iter()
+                    .all(|condition| kernel.when.contains(condition))
         };
         if let Some((first, _)) = earlier.iter().find(|(_, other)| shadows(other)) {
             let fault = faults.slip(
@@ -214,7 +245,7 @@ fn check_reachable(
                     "the kernel `{name}` is never chosen, because `{first}` takes the same tensors"
                 ),
             );
-            fault.help("give each its kinds, as in `{dense -> dense}`, or set `manual_signature`");
+            fault.help("give each its kinds, as in `{dense -> dense}`, or a `when`, or set `manual_signature`");
         }
     }
 }

@@ -258,6 +258,11 @@ static KERNEL: Record = Record {
             "The outputs that they give. By default, all.",
         ),
         key(
+            "when",
+            Map(&Text),
+            "The value that each attribute must have for them to be chosen.",
+        ),
+        key(
             "data_type",
             Text,
             "Where the key's dtype comes from: `dtype > x`.",

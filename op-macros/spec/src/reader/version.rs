@@ -1,11 +1,10 @@
 //! Reads each op's checkpoints and holds them against its definition.
 
-use super::constant::evaluate;
 use super::definition::{Definition, Part};
 use super::files::Tier;
 use super::node::{Node, Text};
 use super::{default, faults::Faults, set::Set};
-use crate::{Action, Attr, AttrType, Change, Checkpoint, Value};
+use crate::{Action, Change, Checkpoint};
 use std::collections::HashMap;
 
 pub(super) fn apply(set: &mut Set, versions: &[Node], faults: &mut Faults) {
@@ -225,20 +224,8 @@ impl Step<'_> {
                 faults.slip(name, message).against(place, "deleted here");
             }
             Some(_) => {}
-            None => change.default = old_default(text, attr, faults),
+            None => change.default = default::of_key(text, attr, faults.slip_severity, faults),
         }
         change
     }
-}
-
-fn old_default(text: Text, attr: &Attr, faults: &mut Faults) -> Option<Value<'static>> {
-    // YAML has taken the quotes off `default: "NCHW"`.
-    let is_listed = attr
-        .choices
-        .as_ref()
-        .is_none_or(|choices| choices.values.iter().any(|value| *value == *text));
-    if attr.ty == AttrType::Str && evaluate(&text).is_err() && !text.contains('"') && is_listed {
-        return Some(text.as_str().to_owned().into());
-    }
-    default::typed(text, attr, faults.slip_severity, faults)
 }

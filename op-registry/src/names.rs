@@ -1,7 +1,7 @@
-//! A hash table from an op's name to its index, tuned for short names.
+//! Comparing and looking up short names, without a call to `memcmp` or a general hash.
 
 /// Open addressing. A slot holds enough of its name that most look-ups compare no strings.
-pub(super) struct NameTable {
+pub(crate) struct NameTable {
     slots: Box<[Slot]>,
     shift: u32,
 }
@@ -29,16 +29,29 @@ fn ends(name: &[u8]) -> [u64; 2] {
             u32::from_le_bytes(*tail).into(),
         ]
     } else {
+        let byte = |at: usize| name.get(at).map_or(0, |&byte| u64::from(byte));
         [
-            name.iter()
-                .fold(0, |word, &byte| word << 8 | u64::from(byte)),
-            0,
+            byte(0) | byte(name.len() / 2) << 8,
+            byte(name.len().wrapping_sub(1)),
         ]
     }
 }
 
+#[inline(always)]
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && ends(a) == ends(b)
+        && (a.len() <= WHOLE
+            || a[8..]
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .eq(b[8..].as_chunks::<8>().0))
+}
+
 impl NameTable {
-    pub(super) fn with_capacity(names: usize) -> Self {
+    pub(crate) fn with_capacity(names: usize) -> Self {
         let size = (names + names / 2).max(128).next_power_of_two();
         Self {
             slots: vec![Slot::default(); size].into(),
@@ -72,13 +85,13 @@ impl NameTable {
 
     /// `name_at` gives the name of an index that was inserted.
     #[inline]
-    pub(super) fn get<'a>(&self, name: &str, name_at: impl Fn(usize) -> &'a str) -> Option<usize> {
+    pub(crate) fn get<'a>(&self, name: &str, name_at: impl Fn(usize) -> &'a str) -> Option<usize> {
         let slot = &self.slots[self.probe(name, ends(name.as_bytes()), name_at)];
         (slot.index as usize).checked_sub(1)
     }
 
     /// Adds a name, or gives the index that it already has.
-    pub(super) fn insert<'a>(
+    pub(crate) fn insert<'a>(
         &mut self,
         name: &str,
         index: usize,

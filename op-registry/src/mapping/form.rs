@@ -1,0 +1,189 @@
+//! One possible signature of an op, and whether it takes a saved op.
+
+use super::{Signature, WrittenSignature};
+use crate::desc::{Number, NumberType};
+use crate::{AttrType, AttrValue, OpDesc, Result, TensorKind, Value, attr};
+use op_spec::{Attr, Kernel, Schema};
+
+/// All of a signature that is known before a saved op is seen.
+#[derive(Default)]
+pub(crate) struct Form {
+    pub kernel: String,
+    pub inputs: Vec<String>,
+    /// Each attribute, with its index in `stand_ins`.
+    pub attrs: Vec<(String, Option<usize>)>,
+    pub outputs: Vec<String>,
+    /// The tensor slot and the tensor list slot of each attribute that has either.
+    pub stand_ins: Vec<[Option<String>; 2]>,
+    /// The kind that each input must have, and whether it may be absent.
+    kinds: Vec<(TensorKind, bool)>,
+    conditions: Vec<Condition>,
+}
+
+impl Form {
+    pub(super) fn declared(schema: &Schema, kernel: &Kernel) -> Self {
+        let inputs = || kernel.inputs.iter().map(|&index| &schema.inputs[index]);
+        let mut form = Self {
+            kernel: kernel.name.clone(),
+            inputs: inputs().map(|slot| slot.saved.clone()).collect(),
+            outputs: kernel
+                .outputs
+                .iter()
+                .map(|&index| schema.outputs[index].saved.clone())
+                .collect(),
+            kinds: kernel
+                .input_kinds
+                .iter()
+                .zip(inputs())
+                .map(|(&kind, slot)| (kind, slot.optional))
+                .collect(),
+            conditions: kernel
+                .when
+                .iter()
+                .filter_map(|(index, value)| {
+                    Some(Condition::new(
+                        schema,
+                        schema.all_attrs().nth(*index)?,
+                        value,
+                    ))
+                })
+                .collect(),
+            ..Self::default()
+        };
+        for attr in kernel.attrs.iter().map(|&index| &schema.attrs[index]) {
+            form.add_attr(&attr.saved, Some(attr));
+        }
+        form
+    }
+
+    pub(super) fn written(schema: &Schema, written: &WrittenSignature) -> Self {
+        let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+        let mut form = Self {
+            kernel: written.kernel.into(),
+            inputs: owned(written.inputs),
+            outputs: owned(written.outputs),
+            ..Self::default()
+        };
+        for &(name, replaceable) in written.attrs {
+            form.add_attr(name, schema.saved_attr(name).filter(|_| replaceable));
+        }
+        form
+    }
+
+    fn add_attr(&mut self, name: &str, attr: Option<&Attr>) {
+        let slots = attr
+            .map(|attr| [attr.tensor.clone(), attr.tensor_list.clone()])
+            .filter(|slots| *slots != [None, None]);
+        let index = slots.map(|slots| {
+            self.stand_ins
+                .iter()
+                .position(|known| *known == slots)
+                .unwrap_or_else(|| {
+                    self.stand_ins.push(slots);
+                    self.stand_ins.len() - 1
+                })
+        });
+        self.attrs.push((name.to_owned(), index));
+    }
+
+    #[inline(always)]
+    pub(super) fn takes(&self, schema: &Schema, desc: &impl OpDesc) -> Result<bool> {
+        for (slot, &(kind, optional)) in self.inputs.iter().zip(&self.kinds) {
+            if !desc
+                .input(slot)
+                .map_or(optional, |filled| filled.kind == kind)
+            {
+                return Ok(false);
+            }
+        }
+        for condition in &self.conditions {
+            if !condition.holds(schema, desc)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    pub(super) fn resolve(&self, desc: &impl OpDesc) -> Signature<'_> {
+        let is_filled =
+            |slot: &Option<String>| slot.as_ref().is_some_and(|slot| desc.input(slot).is_some());
+        let mut filled = 0;
+        for (index, [tensor, list]) in self.stand_ins.iter().enumerate() {
+            filled |= if is_filled(tensor) {
+                1
+            } else {
+                u64::from(is_filled(list)) << 1
+            } << (2 * index);
+        }
+        Signature { form: self, filled }
+    }
+}
+
+/// One entry of a kernel's `when`.
+struct Condition {
+    /// The value as programs usually store it, which can then be compared by its bits.
+    usual: Number,
+    /// Whether it holds for an absent attribute, if that is the same at every version.
+    by_default: Option<bool>,
+    attr: Attr,
+    value: Value<'static>,
+}
+
+impl Condition {
+    fn new(schema: &Schema, attr: &Attr, value: &Value<'static>) -> Self {
+        let mut changes = schema
+            .checkpoints
+            .iter()
+            .flat_map(|checkpoint| &checkpoint.changes);
+        let default = attr
+            .default
+            .as_ref()
+            .filter(|_| changes.all(|change| change.name != attr.saved));
+        // Zero has two sets of bits, "undefined" has many, and a tensor may replace a Scalar.
+        let by_bits = attr.ty != AttrType::DataType
+            && !attr.ty.may_be_tensor()
+            && ![Value::Float(0.0), Value::Double(0.0)].contains(value);
+        Self {
+            usual: Number::of(Some(value).filter(|_| by_bits)),
+            by_default: default
+                .filter(|_| !attr.ty.may_be_tensor())
+                .map(|default| default == value),
+            attr: attr.clone(),
+            value: value.clone(),
+        }
+    }
+
+    #[inline(always)]
+    fn holds(&self, schema: &Schema, desc: &impl OpDesc) -> Result<bool> {
+        match (desc.number(&self.attr.saved), self.by_default) {
+            (Number(NumberType::Absent, _), Some(holds)) => Ok(holds),
+            (Number(ty, bits), _)
+                if ty == self.usual.0 && !matches!(ty, NumberType::Absent | NumberType::Other) =>
+            {
+                Ok(bits == self.usual.1)
+            }
+            _ => self.holds_once_converted(schema, desc),
+        }
+    }
+
+    #[cold]
+    fn holds_once_converted(&self, schema: &Schema, desc: &dyn OpDesc) -> Result<bool> {
+        let as_stored = |value: Value| Some(value.coerce(self.attr.ty).ok()?.into_owned());
+        Ok(
+            match (
+                attr::read(schema, desc, &self.attr)?.value,
+                as_stored(self.value.borrowed()),
+            ) {
+                (AttrValue::Value(Value::Scalar(a)), Some(Value::Scalar(b))) => {
+                    a.to_f64() == b.to_f64()
+                }
+                (AttrValue::Value(found), wanted) => Some(found) == wanted,
+                (AttrValue::None, wanted) => {
+                    self.attr.ty == AttrType::DataType && matches!(wanted, Some(Value::Int(..0)))
+                }
+                (AttrValue::Tensor(_), _) => false,
+            },
+        )
+    }
+}

@@ -1,0 +1,123 @@
+//! Argument maps: which kernel a saved op needs, and where each of its arguments comes from.
+
+mod form;
+mod signature;
+
+pub use signature::Signature;
+
+use crate::error::{Error, Result, error};
+use crate::table::Definition;
+use crate::{OpDesc, TensorKind, View};
+use form::Form;
+use op_spec::{Kernel, Schema};
+
+/// What an `#[arg_map]` function returns: one of its `signature!`s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mapping(#[doc(hidden)] pub usize);
+
+impl Mapping {
+    /// No kernel takes this op as it is saved.
+    pub const NO_KERNEL: Self = Self(usize::MAX);
+}
+
+/// A hand-written argument map.
+#[doc(hidden)]
+pub struct ArgMap {
+    pub op: fn() -> Definition,
+    pub place: &'static str,
+    pub signatures: &'static [WrittenSignature],
+    pub choose: fn(View) -> Result<Mapping>,
+}
+
+inventory::collect!(ArgMap);
+
+/// One `signature!`.
+#[doc(hidden)]
+pub struct WrittenSignature {
+    pub kernel: &'static str,
+    pub inputs: &'static [&'static str],
+    /// Each name, and whether a tensor may stand in for it.
+    pub attrs: &'static [(&'static str, bool)],
+    pub outputs: &'static [&'static str],
+}
+
+/// How one op is mapped.
+pub(crate) enum Mapper {
+    /// There is one possible signature.
+    Fixed(Form),
+    /// There is one kernel, and tensors may stand in for attributes.
+    OneKernel(Form),
+    /// The first kernel that takes the inputs' kinds and the attributes' values.
+    FirstFit(Vec<Form>),
+    Written(Vec<Form>, fn(View) -> Result<Mapping>),
+    NeedsArgMap,
+}
+
+impl Mapper {
+    pub(crate) fn new(schema: &Schema, arg_map: Option<&ArgMap>) -> Self {
+        if let Some(arg_map) = arg_map {
+            let forms = arg_map
+                .signatures
+                .iter()
+                .map(|written| Form::written(schema, written));
+            return Self::Written(forms.collect(), arg_map.choose);
+        }
+        // As in Paddle, a lone kernel is not held to its kinds unless it is a sparse one.
+        let is_sparse = |kernel: &Kernel| {
+            let mut kinds = kernel.input_kinds.iter().chain(&kernel.output_kinds);
+            kinds.any(|kind| matches!(kind, TensorKind::SparseCoo | TensorKind::SparseCsr))
+        };
+        match schema.kernels.as_slice() {
+            _ if schema.manual_mapping => Self::NeedsArgMap,
+            [only] if !is_sparse(only) && only.when.is_empty() => {
+                match Form::declared(schema, only) {
+                    form if form.stand_ins.is_empty() => Self::Fixed(form),
+                    form => Self::OneKernel(form),
+                }
+            }
+            kernels => Self::FirstFit(
+                kernels
+                    .iter()
+                    .map(|kernel| Form::declared(schema, kernel))
+                    .collect(),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn map<'a>(
+        &'a self,
+        schema: &Schema,
+        desc: &impl OpDesc,
+    ) -> Result<Option<Signature<'a>>> {
+        if let Self::Fixed(form) = self {
+            return Ok(Some(Signature { form, filled: 0 }));
+        }
+        let form = match self {
+            Self::Fixed(form) | Self::OneKernel(form) => Some(form),
+            Self::FirstFit(forms) => 'found: {
+                for form in forms {
+                    if form.takes(schema, desc)? {
+                        break 'found Some(form);
+                    }
+                }
+                None
+            }
+            Self::Written(forms, choose) => forms.get(choose(View { schema, desc })?.0),
+            Self::NeedsArgMap => return Err(needs_arg_map(schema)),
+        };
+        Ok(form.map(|form| form.resolve(desc)))
+    }
+}
+
+#[cold]
+fn needs_arg_map(
+    Schema {
+        saved, rust_name, ..
+    }: &Schema,
+) -> Error {
+    error!(
+        NeedsArgMap,
+        "the YAML does not give the mapping of `{saved}`; write one with `#[arg_map({rust_name})]`"
+    )
+}
