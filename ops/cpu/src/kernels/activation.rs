@@ -41,14 +41,17 @@ elementwise! {
     Relu6: relu6() = |x| between(x, 0.0, 6.0);
     Relu6: relu6_raw(threshold: f32) = |x| between(x, 0.0, threshold);
     LeakyRelu: leaky_relu(negative_slope: f64) = |x| leak(x, T::of(negative_slope));
-    ThresholdedRelu: thresholded_relu(threshold: f32) = |x| if x > T::of(threshold) { x } else { T::zero() };
-    ThresholdedRelu: thresholded_relu_raw(threshold: f32, value: f32) = |x| if x > T::of(threshold) { x } else { T::of(value) };
+    ThresholdedRelu: thresholded_relu(threshold: f32) =
+        |x| if x > T::of(threshold) { x } else { T::zero() };
+    ThresholdedRelu: thresholded_relu_raw(threshold: f32, value: f32) =
+        |x| if x > T::of(threshold) { x } else { T::of(value) };
     Elu: elu(alpha: f32) = |x| saturate(x, alpha, 1.0);
     Celu: celu(alpha: f32) = |x| saturate(x, alpha, alpha);
     Selu: selu(scale: f32, alpha: f32) = |x| T::of(scale) * saturate(x, alpha, 1.0);
     Sigmoid: sigmoid() = |x| x.sigmoid();
     Logsigmoid: logsigmoid() = |x| x.at_most(T::zero()) - (-x.abs()).exp().ln_1p();
-    Hardsigmoid: hardsigmoid(slope: f32, offset: f32) = |x| between(x * T::of(slope) + T::of(offset), 0.0, 1.0);
+    Hardsigmoid: hardsigmoid(slope: f32, offset: f32) =
+        |x| between(x * T::of(slope) + T::of(offset), 0.0, 1.0);
     Silu: silu() = |x| x * x.sigmoid();
     Swish: swish() = |x| x * x.sigmoid();
     Swish: swish_raw(beta: f32) = |x| x * (x * T::of(beta)).sigmoid();
@@ -57,10 +60,12 @@ elementwise! {
         between(x + T::of(offset), 0.0, threshold) * x * T::of(scale).recip()
     };
     Tanh: tanh() = |x| x.fast_tanh();
-    Stanh: stanh(scale_a: f32, scale_b: f32) = |x| T::of(scale_b) * (x * T::of(scale_a)).fast_tanh();
+    Stanh: stanh(scale_a: f32, scale_b: f32) =
+        |x| T::of(scale_b) * (x * T::of(scale_a)).fast_tanh();
     Hardtanh: hardtanh(t_min: f32, t_max: f32) = |x| between(x, t_min, t_max);
     TanhShrink: tanh_shrink() = |x| x - x.tanh();
-    Hardshrink: hard_shrink(threshold: f32) = |x| if x.abs() > T::of(threshold) { x } else { T::zero() };
+    Hardshrink: hard_shrink(threshold: f32) =
+        |x| if x.abs() > T::of(threshold) { x } else { T::zero() };
     Softshrink: softshrink(threshold: f32) = |x| x - between(x, -threshold, threshold);
     Softplus: softplus(beta: f64, threshold: f64) = |x| soften(x, T::of(beta), T::of(threshold));
         Logit: logit(eps: f64) = |x| {

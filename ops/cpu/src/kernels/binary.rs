@@ -12,7 +12,9 @@ macro_rules! arithmetic {
         }
 
         #[kernel(ops::$op, backend = Cpu, dtypes(u8, i8, i32, i64, f32, f64))]
-        pub(super) fn $raw<T: Number>(x: InPlace<Tensor<T>>, y: &Tensor<T>, axis: i32) -> Result<Tensor<T>> {
+        pub(super) fn $raw<T: Number>(
+            x: InPlace<Tensor<T>>, y: &Tensor<T>, axis: i32,
+        ) -> Result<Tensor<T>> {
             $($refuse(y)?;)?
             map::binary(x.0, y, axis, $apply)
         }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     dynamic::{of_dtype, with_typed},
+    math::map,
     shape::MAX_ELEMENTS,
 };
 
@@ -112,7 +113,10 @@ fn tril_triu(x: &DynTensor, diagonal: i32, lower: bool) -> Result<DynTensor> {
         if lower { edge..columns } else { 0..edge }
     };
     with_typed!(x, x => {
-        crate::math::map::by_blocks(x.clone(), columns, &mut |nth, row| row[cleared(nth)].fill(Default::default())).map(DynTensor::from)
+        map::by_blocks(x.clone(), columns, &mut |nth, row| {
+            row[cleared(nth)].fill(Default::default());
+        })
+        .map(DynTensor::from)
     })
 }
 

@@ -106,7 +106,10 @@ fn resize<T: Float>(
     Ok(out)
 }
 
-#[kernel(ops::NearestInterp, ops::LinearInterp, ops::BilinearInterp, ops::TrilinearInterp, ops::BicubicInterp, backend = Cpu, dtypes(f32, f64))]
+#[kernel(
+    ops::NearestInterp, ops::LinearInterp, ops::BilinearInterp, ops::TrilinearInterp, ops::BicubicInterp,
+    backend = Cpu, dtypes(f32, f64)
+)]
 fn interpolate<T: Float>(
     x: &Tensor<T>,
     out_size: Option<&DynTensor>,

@@ -31,7 +31,10 @@ comparisons! {
 /// Paddle takes floats within 1e-8 of each other for equal.
 fn is_equal<T: Element>(x: T, y: T) -> bool {
     x == y
-        || matches!((x.to_scalar(), y.to_scalar()), (Scalar::Float(x), Scalar::Float(y)) if (x - y).abs() < 1e-8)
+        || match (x.to_scalar(), y.to_scalar()) {
+            (Scalar::Float(x), Scalar::Float(y)) => (x - y).abs() < 1e-8,
+            _ => false,
+        }
 }
 
 #[kernel(ops::EqualAll, backend = Cpu, dtypes(bool, i32, i64, f32, f64))]
@@ -79,7 +82,9 @@ fn is_empty(x: &DynTensor) -> Tensor<bool> {
 macro_rules! connectives {
     ($($trait:ident::$method:ident: $bits_op:ident $bits:ident, $logic_op:ident $logic:ident;)*) => {$(
         #[kernel(ops::$bits_op, backend = Cpu, dtypes(bool, u8, i8, i32, i64))]
-        fn $bits<T: Element + $trait<Output = T>>(x: InPlace<Tensor<T>>, y: &Tensor<T>) -> Result<Tensor<T>> {
+        fn $bits<T: Element + $trait<Output = T>>(
+            x: InPlace<Tensor<T>>, y: &Tensor<T>,
+        ) -> Result<Tensor<T>> {
             map::binary(x.0, y, -1, T::$method)
         }
 

@@ -51,7 +51,9 @@ mod prelude {
 
 /// Declares kernels that map each element, in place: `Op: name(attributes) = |x| value;`.
 macro_rules! elementwise {
-    ($bound:ident $dtypes:tt: $($op:ident: $name:ident($($attr:ident: $type:ty),*) = |$x:ident| $value:expr;)*) => {$(
+    ($bound:ident $dtypes:tt:
+        $($op:ident: $name:ident($($attr:ident: $type:ty),*) = |$x:ident| $value:expr;)*
+    ) => {$(
         #[kernel(ops::$op, backend = Cpu, dtypes $dtypes)]
         fn $name<T: $bound>(x: InPlace<Tensor<T>>, $($attr: $type),*) -> Result<Tensor<T>> {
             crate::math::map::unary(x.0, #[inline(always)] move |$x: T| $value)

@@ -15,7 +15,9 @@ macro_rules! reductions {
         }
 
         #[kernel(ops::$op, backend = Cpu, dtypes $dtypes)]
-        fn $raw<T: Number>(x: &Tensor<T>, axis: &IntArray, keepdim: bool, reduce_all: bool) -> Result<Tensor<T>> {
+        fn $raw<T: Number>(
+            x: &Tensor<T>, axis: &IntArray, keepdim: bool, reduce_all: bool,
+        ) -> Result<Tensor<T>> {
             $reduce(&Reduction::new(x.rank(), axis, keepdim, reduce_all)?, x)
         }
     )*};
@@ -95,8 +97,11 @@ macro_rules! quantifiers {
         }
 
         #[kernel(ops::$op, backend = Cpu)]
-        fn $raw(x: &DynTensor, axis: &IntArray, keepdim: bool, reduce_all: bool) -> Result<Tensor<bool>> {
-            Reduction::new(x.rank(), axis, keepdim, reduce_all)?.fold(&x.cast_to()?, $identity, $join)
+        fn $raw(
+            x: &DynTensor, axis: &IntArray, keepdim: bool, reduce_all: bool,
+        ) -> Result<Tensor<bool>> {
+            let over = Reduction::new(x.rank(), axis, keepdim, reduce_all)?;
+            over.fold(&x.cast_to()?, $identity, $join)
         }
     )*};
 }

@@ -180,7 +180,9 @@ fn index_put(
     }
     match x.0 {
         x if !accumulate => {
-            with_typed!(x, x => overwrite(x, &starts, len, value.cast_to()?.data()).map(DynTensor::from))
+            with_typed!(x, x => {
+                overwrite(x, &starts, len, value.cast_to()?.data()).map(DynTensor::from)
+            })
         }
         DynTensor::F32(x) => add(x, &starts, len, &value),
         DynTensor::F64(x) => add(x, &starts, len, &value),

@@ -24,9 +24,12 @@ fn as_index(positions: Tensor<i64>, dtype: DataType) -> Result<DynTensor> {
 macro_rules! arg_extremes {
     ($($op:ident: $name:ident = $beats:expr;)*) => {$(
         #[kernel(ops::$op, backend = Cpu, dtypes(u8, i32, i64, f32, f64))]
-        fn $name<T: Number>(x: &Tensor<T>, axis: Scalar, keepdims: bool, flatten: bool, dtype: DataType) -> Result<DynTensor> {
+        fn $name<T: Number>(
+            x: &Tensor<T>, axis: Scalar, keepdims: bool, flatten: bool, dtype: DataType,
+        ) -> Result<DynTensor> {
             let shape = shape::arg_extreme(x.shape(), axis.to_i64(), keepdims, flatten)?;
-            let around = if flatten { Around::at(&[x.data().len()], 0) } else { Around::new(x.shape(), axis.to_i64())? };
+            let around =
+                if flatten { Around::at(&[x.data().len()], 0) } else { Around::new(x.shape(), axis.to_i64())? };
             as_index(arg_best(x.data(), around, &shape, $beats)?, dtype)
         }
     )*};

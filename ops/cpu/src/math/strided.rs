@@ -146,7 +146,7 @@ pub(crate) fn copy<T: Copy>(target: &mut [T], to: &Strided, source: &[T], from: 
             .for_each(&mut |to, from| target[to..][..len].copy_from_slice(&source[from..][..len])),
         [1, 0] => rows.for_each(&mut |to, from| target[to..][..len].fill(source[from])),
         [to_step, from_step] => {
-            // A transpose reads the same cache lines for each row, so a pass takes few enough to keep them.
+            // Each row of a transpose reads the same cache lines, so a pass takes only a few.
             const PASS: usize = 64;
             for start in (0..len).step_by(PASS) {
                 rows.for_each(&mut |to, from| {

@@ -3,8 +3,8 @@
 //!
 //! A tensor is `[DTYPE:][SHAPE:]VALUES`, such as `i64:2x2:1,2,3,4`. It is `f32` by default. Without
 //! a shape one value has no dimensions, and several are a list. The values `..` count from zero.
-//! `+` joins the tensors of one slot, and `_` leaves a slot empty. `name=@TENSOR` gives an attribute
-//! as a tensor.
+//! `+` joins the tensors of one slot, and `_` leaves a slot empty. `name=@TENSOR` gives an
+//! attribute as a tensor.
 
 use op_cpu::{DynTensor, Tensor};
 use op_registry::{
