@@ -26,7 +26,9 @@ def seconds(command: Command) -> float:
 
 def peak_mib(command: Command) -> float:
     # A child of this process would start with Python's own peak.
-    done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True)
+    done = subprocess.run(
+        ["time", "-f", "%M", *command], check=True, capture_output=True
+    )
     return int(done.stderr.splitlines()[-1]) / 1024
 
 
@@ -60,7 +62,11 @@ def main() -> None:
         seconds([os.environ["PADDLE3_PYTHON"], exporter, scratch, *names])
         for name in names:
             model = Path(scratch, name)
-            files: Command = [model / "inference.json", model / "inference.pdiparams", out]
+            files: Command = [
+                model / "inference.json",
+                model / "inference.pdiparams",
+                out,
+            ]
             peer = [os.environ["P2O"], *files, "--opset", "16"]
             compare(f"{name} beside p2o", [*opreg, model], peer)
 

@@ -1,9 +1,9 @@
 """Converts saved models, and holds each against onnx.checker and Paddle's outputs.
 
-    check_onnx.py [--opsets 11,17] [--least-ops N] FOLDER...
+    check_onnx.py [--opsets 11,17] [--least-ops N] [--most-refused N] FOLDER...
 
 A FOLDER is a case, as `make_op_cases.py` lays it out, or holds cases. Each must convert at the
-default opset. At a chosen opset it may instead be refused with a message that names a higher one.
+default opset. A refusal at a chosen opset counts as such only if it names a higher one.
 """
 
 import argparse
@@ -93,11 +93,9 @@ def check(case: Path, model: bytes) -> None:
 
 
 def check_case(case: Path, opsets: list[str], out: Path, tally: Counter[str]) -> None:
-    flags = (case / "flags").read_text().split() if (case / "flags").exists() else []
-    model = convert(case, out, flags)
-    assert model == convert(case, out, flags), "two conversions differ"
-    if resized := shape_flags(case, model):
-        flags += resized
+    model = convert(case, out, [])
+    assert model == convert(case, out, []), "two conversions differ"
+    if flags := shape_flags(case, model):
         model = convert(case, out, flags)
     check(case, model)
     for opset in opsets:
@@ -106,8 +104,15 @@ def check_case(case: Path, opsets: list[str], out: Path, tally: Counter[str]) ->
             tally[opset] += 1
         except NeedsOpset:
             print(f"{case}: needs more than opset {opset}")
+            tally["refused"] += 1
         except Exception as error:
             raise AssertionError(f"at opset {opset}: {error}") from error
+
+
+def find_cases(folders: list[Path]) -> list[Path]:
+    return sorted(
+        path.parent for folder in folders for path in folder.rglob("expected_0.npy")
+    )
 
 
 def main() -> None:
@@ -117,9 +122,11 @@ def main() -> None:
     parser.add_argument(
         "--least-ops", type=int, default=0, help="fail with fewer ops tested"
     )
+    parser.add_argument(
+        "--most-refused", type=int, default=0, help="allow this many refusals"
+    )
     args = parser.parse_args()
-    found = (path for folder in args.folders for path in folder.rglob("expected_0.npy"))
-    cases = sorted(path.parent for path in found)
+    cases = find_cases(args.folders)
     tally: Counter[str] = Counter()
     failed = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -135,8 +142,12 @@ def main() -> None:
     print(
         f"{len(cases) - len(failed)} of {len(cases)} cases are right; they test {len(ops)} ops"
     )
-    print(", ".join(f"{count} at opset {opset}" for opset, count in tally.items()))
-    if failed or not cases or len(ops) < args.least_ops:
+    refused = tally.pop("refused", 0)
+    print(
+        f"{refused} refusals;",
+        ", ".join(f"{count} at opset {opset}" for opset, count in tally.items()),
+    )
+    if failed or not cases or len(ops) < args.least_ops or refused > args.most_refused:
         sys.exit(1)
 
 

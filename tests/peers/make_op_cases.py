@@ -128,6 +128,8 @@ def export_json(case: Case, prefix: str, executor: Any) -> tuple[Program, list[A
 def main(cases: dict[str, Case]) -> None:
     out, prefixes = Path(sys.argv[1]), tuple(sys.argv[2:]) or ("",)
     warnings.simplefilter("ignore")
+    # Paddle's own handler can hang after a crash.
+    paddle.disable_signal_handler()
     paddle.enable_static()
     executor = paddle.static.Executor(paddle.CPUPlace())
     export = export_json if PADDLE3 else export_pdmodel

@@ -53,6 +53,7 @@ def unary() -> Cases:
         yield op(name, X=positive(B, 5))
     for name in ("acos", "asin", "atanh"):
         yield op(name, X=real(B, 5, low=-0.9, high=0.9))
+    yield op("logit", X=real(B, 9, low=0, high=1), eps=0.2)
     yield op("acosh", X=real(B, 5, low=1.1))
     for name, attrs in ACTIVATIONS:
         yield op(name, X=real(B, 3, 4), **attrs)

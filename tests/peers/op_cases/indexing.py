@@ -109,10 +109,24 @@ def gathers() -> Cases:
     yield op("masked_select", X=x, Mask=bools(B, 5, 3))
     for how in ("assign", "add", "mul"):
         where, what = given([[[4, 0, 2]], [[1, 1, 3]]], "int64"), real(2, 1, 3)
-        yield op("put_along_axis", Input=real(2, 5, 3), Index=where, Value=what, Axis=1, Reduce=how)
+        yield op(
+            "put_along_axis",
+            Input=real(2, 5, 3),
+            Index=where,
+            Value=what,
+            Axis=1,
+            Reduce=how,
+        )
     pairs = [given([0, 1, 1], "int64"), given([4, -1, 0], "int64")]
     yield op("index_put", x=x, indices=pairs, value=real(3), accumulate=True)
     yield op("index_put", x=x, indices=[bools(B, 5)], value=real(1), accumulate=False)
+    yield op("index_add", X=x, Index=given([4, 0]), AddValue=real(B, 2, 3), axis=-2)
+    for offset in (-1, 2):
+        yield op("diagonal", Input=x, offset=offset, axis1=-1, axis2=1)
+        yield op("diag_v2", X=real(Dyn(3)), offset=offset, padding_value=0.5)
+    yield op("diag_v2", X=real(B, 4), offset=1)
+    for longest in (-1, 7):
+        yield op("sequence_mask", X=ints(B, 3, high=6), maxlen=longest, out_dtype=INT32)
     for overwrite in (True, False):
         rows = given([3, 0] if overwrite else [3, 3], "int64")
         yield op(
@@ -138,7 +152,9 @@ def searches() -> Cases:
     yield op("where_index", Condition=bools(B, 3, 4))
     yield op("where_index", Condition=ints(Dyn(9), high=2, dtype="float32"))
     edges = given([1, 3, 3, 7], "int64")
-    yield op("searchsorted", SortedSequence=edges, Values=ints(B, 9, high=9), right=True)
+    yield op(
+        "searchsorted", SortedSequence=edges, Values=ints(B, 9, high=9), right=True
+    )
     wanted = {"return_index": True, "return_inverse": True, "return_counts": True}
     slots = "Out Indices Index Counts"
     yield op(

@@ -124,6 +124,7 @@ def normalisations() -> Cases:
     yield op("instance_norm", X=real(B, 3, Dyn(5)))
     for layout in ("NCHW", "NHWC"):
         yield op("group_norm", X=x, groups=2, epsilon=0.1, data_layout=layout, **affine)
+        yield op("lrn", "Out", X=x, n=3, k=1.5, alpha=0.1, beta=0.6, data_format=layout)
         yield op("affine_channel", X=x, data_layout=layout, **affine)
     yield op("group_norm", X=real(B, 6, H, W), groups=3)
     sums = {

@@ -116,7 +116,7 @@ def reshaping() -> Cases:
     yield op("roll", X=x, shifts=[1, -6], axis=[0, -1])
     yield op("roll", X=x, shifts=[5])
     yield op("roll", X=x, ShiftsTensor=given([-1], "int64"), axis=[1])
-    yield op("repeat_interleave", X=x, Repeats=3, dim=-2)
+    yield op("repeat_interleave", X=x, Repeats=3, dim=1)
     yield op("repeat_interleave", X=x, Repeats=2, dim=0)
     yield op("repeat_interleave", X=x, RepeatsTensor=given([2, 0, 3]), dim=1)
 

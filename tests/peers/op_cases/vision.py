@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from .case import B, Cases, Dyn, Tensor, each, given, op, positive, real, weight
 
 H, W = Dyn(5), Dyn(7)
@@ -30,7 +28,9 @@ def resizing() -> Cases:
             yield op(f"{method}_interp_v2", **(usual | attrs))
     for size in (46, 82, 94):
         how = {"interp_method": "nearest", "align_corners": False}
-        yield op("nearest_interp_v2", X=real(B, 1, 2, 14), out_h=size, out_w=size, **how)
+        yield op(
+            "nearest_interp_v2", X=real(B, 1, 2, 14), out_h=size, out_w=size, **how
+        )
     yield op("shuffle_channel", X=real(B, 6, 2, 2), group=3)
     for method in ("nearest", "bilinear"):
         yield op(f"{method}_interp", X=x, interp_method=method, out_h=8, out_w=9)
@@ -79,7 +79,12 @@ def sampling() -> Cases:
             align_corners=corners,
         )
     for corners in (True, False):
-        yield op("affine_grid", Theta=real(B, 2, 3), output_shape=[2, 1, 3, 4], align_corners=corners)
+        yield op(
+            "affine_grid",
+            Theta=real(B, 2, 3),
+            output_shape=[2, 1, 3, 4],
+            align_corners=corners,
+        )
     boxes = given([[1, 1, 9, 7], [0, 2, 5, 9], [3, 3, 3.5, 12]], "float32")
     for aligned, ratio in ((False, -1), (True, 2)):
         how = {"aligned": aligned, "sampling_ratio": ratio, "spatial_scale": 0.5}
@@ -109,7 +114,6 @@ def sampling() -> Cases:
 def corners(batch: int, count: int, size: float) -> Tensor:
     boxes = real(batch, count, 4, low=0.1 * size, high=0.5 * size)
     boxes.values[..., 2:] += boxes.values[..., :2]
-    boxes.values = np.ascontiguousarray(boxes.values)
     return boxes
 
 
@@ -143,6 +147,42 @@ def detection() -> Cases:
             normalized=normalized,
             background_label=background,
         )
+    found = {"BBoxes": corners(B, 12, 1), "Scores": real(B, 3, 12, low=0, high=1)}
+    limits = {"score_threshold": 0.3, "nms_top_k": 6, "keep_top_k": 7}
+    yield op("multiclass_nms", nms_threshold=0.5, **(found | limits))
+    yield op("matrix_nms", post_threshold=0.2, **(found | limits))
+    found["BBoxes"], limits["keep_top_k"] = corners(B, 12, 20), -1
+    how = {
+        "use_gaussian": True,
+        "gaussian_sigma": 1.5,
+        "normalized": False,
+        "background_label": -1,
+    }
+    yield op("matrix_nms", **(found | limits | how))
+    yield op(
+        "nms", Boxes=given(corners(1, 12, 9).values[0], "float32"), iou_threshold=0.4
+    )
+    for first in (True, False):
+        yield op(
+            "prior_box",
+            Input=real(B, 1, Dyn(3), 4),
+            Image=real(B, 3, 24, Dyn(40)),
+            min_sizes=[4.0, 9.0],
+            max_sizes=[8.0, 30.0],
+            aspect_ratios=[2.0, 1.0, 3.0],
+            variances=[0.1, 0.1, 0.2, 0.2],
+            flip=first,
+            clip=first,
+            step_w=7.0 * first,
+            step_h=6.0,
+            offset=0.3,
+            min_max_aspect_ratios_order=first,
+        )
+    priors = given(corners(1, 5, 9).values[0], "float32")
+    decode = {"PriorBox": priors, "code_type": "decode_center_size"}
+    yield op("box_coder", TargetBox=real(B, 5, 4), PriorBoxVar=positive(5, 4), **decode)
+    how = {"axis": 1, "box_normalized": False, "variance": [0.1, 0.1, 0.2, 0.2]}
+    yield op("box_coder", TargetBox=real(5, 3, 4), **(decode | how))
 
 
 def cases() -> Cases:

@@ -58,7 +58,8 @@ fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Uns
         if is_input || value.value().is_some() || !taken.insert(value.id) {
             value = copy(&value);
         }
-        if value.known_dims().is_none() && value.variable().kind == TensorKind::Dense {
+        let is_dense = value.variable().kind == TensorKind::Dense;
+        if is_dense && value.known_dims().is_none() && walk.problems.is_empty() {
             walk.g.report("its rank is not known");
         }
         walk.rename(&value, id);

@@ -49,7 +49,9 @@ impl<'a> Walk<'a> {
             match lowered {
                 Ok(results) => self.record(results, first_new),
                 Err(error) => {
-                    self.g.report(error.to_string());
+                    // The place names the op already.
+                    let (text, name) = (error.to_string(), format!("op `{}`: ", op.op_type));
+                    self.g.report(text.strip_prefix(&name).unwrap_or(&text));
                     for id in op.writes() {
                         self.values[id.index()] = Some(self.stand_in(id));
                     }

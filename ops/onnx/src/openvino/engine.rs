@@ -1,9 +1,11 @@
 //! Compiles and runs a model through OpenVINO's C interface.
 
 use crate::{Model, problem::refuse};
-use op_model::HostTensor;
+use op_model::{HostTensor, Name, VarId};
 use op_registry::{DataType, Error, Result};
-use openvino::{Core, DeviceType, ElementType, InferRequest, RwPropertyKey, Shape, Tensor};
+use openvino::{
+    Core, DeviceType, ElementType, InferRequest, InferenceError, RwPropertyKey, Shape, Tensor,
+};
 use std::fmt::Display;
 
 const DTYPES: [(DataType, ElementType); 13] = [
@@ -28,8 +30,9 @@ fn failed<E: Display>(step: &'static str) -> impl Fn(E) -> Error {
 
 pub(super) struct Engine {
     request: InferRequest,
-    inputs: usize,
-    outputs: usize,
+    inputs: Vec<Name>,
+    /// Whether each output has rank zero, for which the C interface has no shape.
+    scalar_outputs: Vec<bool>,
     /// It owns the plug-in that the request runs in, so it is dropped last.
     _core: Core,
 }
@@ -59,59 +62,71 @@ impl Engine {
         let request = (core.compile_model(&read, DeviceType::CPU))
             .and_then(|compiled| compiled.create_infer_request())
             .map_err(failed("compile the model"))?;
+        let graph = model.graph();
+        let is_scalar = |&id: &VarId| graph[id].shape.as_ref().is_some_and(Vec::is_empty);
         Ok(Self {
             request,
-            inputs: model.graph().inputs().len(),
-            outputs: model.graph().outputs().len(),
+            inputs: graph
+                .inputs()
+                .iter()
+                .map(|&id| graph[id].name().clone())
+                .collect(),
+            scalar_outputs: graph.outputs().iter().map(is_scalar).collect(),
             _core: core,
         })
     }
 
     pub(super) fn run(&mut self, inputs: &[&HostTensor]) -> Result<Vec<HostTensor>> {
-        if inputs.len() != self.inputs {
+        if inputs.len() != self.inputs.len() {
             refuse!(
                 "the model has {} inputs, and {} were given",
-                self.inputs,
+                self.inputs.len(),
                 inputs.len()
             );
         }
-        for (index, input) in inputs.iter().enumerate() {
-            self.request
-                .set_input_tensor_by_index(index, &upload(input)?)
-                .map_err(failed("take an input"))?;
+        for (name, input) in self.inputs.iter().zip(inputs) {
+            upload(&mut self.request, name, input)?;
         }
         self.request.infer().map_err(failed("run the model"))?;
-        let output = |index| self.request.get_output_tensor_by_index(index);
-        (0..self.outputs)
-            .map(|index| download(&output(index).map_err(failed("give an output"))?))
-            .collect()
+        let output = |(index, &scalar): (usize, &bool)| {
+            let tensor = self.request.get_output_tensor_by_index(index);
+            download(&tensor.map_err(failed("give an output"))?, scalar)
+        };
+        self.scalar_outputs.iter().enumerate().map(output).collect()
     }
 }
 
-fn upload(host: &HostTensor) -> Result<Tensor> {
+fn upload(request: &mut InferRequest, name: &str, host: &HostTensor) -> Result<()> {
     let Some(&(_, element)) = DTYPES.iter().find(|(dtype, _)| *dtype == host.dtype()) else {
         refuse!("OpenVINO takes no {}", host.dtype());
     };
     let sizes: Vec<_> = host.shape().iter().map(|&size| size as i64).collect();
-    let copy = || -> Result<Tensor, openvino::InferenceError> {
-        let mut tensor = Tensor::new(element, &Shape::new(&sizes)?)?;
+    let mut copy = || -> Result<bool, InferenceError> {
+        let mut tensor = match sizes[..] {
+            // It cannot make a tensor of rank zero, but the request has one.
+            [] => request.get_tensor(name)?,
+            _ => Tensor::new(element, &Shape::new(&sizes)?)?,
+        };
+        if (tensor.get_element_type()?, tensor.get_byte_size()?) != (element, host.bytes().len()) {
+            return Ok(false);
+        }
         // An empty tensor has no address to make a slice from.
         if !host.bytes().is_empty() {
             tensor.get_raw_data_mut()?.copy_from_slice(host.bytes());
         }
-        Ok(tensor)
+        request.set_tensor(name, &tensor).map(|()| true)
     };
-    copy().map_err(failed("take an input"))
+    if !copy().map_err(failed("take an input"))? {
+        refuse!("the input `{}` cannot be {host}", name.escape_debug());
+    }
+    Ok(())
 }
 
-fn download(tensor: &Tensor) -> Result<HostTensor> {
-    let read = || -> Result<_, openvino::InferenceError> {
-        let shape = tensor.get_shape()?;
-        let sizes: Vec<_> = shape
-            .get_dimensions()
-            .iter()
-            .map(|&size| size as usize)
-            .collect();
+fn download(tensor: &Tensor, scalar: bool) -> Result<HostTensor> {
+    let read = || -> Result<_, InferenceError> {
+        let shape = (!scalar).then(|| tensor.get_shape()).transpose()?;
+        let sizes = shape.iter().flat_map(Shape::get_dimensions);
+        let sizes: Vec<_> = sizes.map(|&size| size as usize).collect();
         let bytes = if sizes.contains(&0) {
             &[]
         } else {

@@ -155,7 +155,7 @@ fn assign_value(
 }
 
 /// For each element of a matrix of this size, its column minus its row.
-fn diagonals(rows: &Val, columns: &Val) -> Val {
+pub(super) fn diagonals(rows: &Val, columns: &Val) -> Val {
     columns.iota() - rows.iota().unsqueeze(&[1])
 }
 
@@ -268,4 +268,24 @@ fn meshgrid(g: &mut Context, inputs: &[&Val]) -> Result<Vec<Val>> {
     let shape = g.concat(&lines.iter().map(Val::shape).collect::<Vec<_>>(), 0);
     let spread = |(axis, line): (i64, &Val)| line.aligned(axis, lines.len() as i64).expand(&shape);
     Ok((0..).zip(&lines).map(spread).collect())
+}
+
+#[lowering(ops::SequenceMask, target = Onnx)]
+fn sequence_mask(
+    g: &mut Context,
+    x: &Val,
+    max_len: Option<&Val>,
+    out_dtype: DataType,
+    maxlen: i32,
+) -> Val {
+    let longest = match max_len {
+        Some(length) => length.as_list(),
+        None if maxlen < 0 => x.as_list().reduce_max(&[0], false),
+        None => g.int(maxlen.into()),
+    };
+    longest
+        .iota()
+        .cast(x.dtype())
+        .less(x.unsqueeze(&[-1]))
+        .cast(out_dtype)
 }

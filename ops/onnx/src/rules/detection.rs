@@ -1,6 +1,18 @@
-//! Decoding and choosing boxes.
+//! Making and decoding boxes.
 
-use super::{gather::gather_nd, prelude::*};
+use super::prelude::*;
+
+/// The width and the height of an image whose channels come first.
+fn extent(x: &Val, dtype: DataType) -> Val {
+    x.shape().gather(0, &x.context().ints(&[3, 2])).cast(dtype)
+}
+
+/// For each row and column of such an image, the pair (column, row).
+fn cells(x: &Val) -> Val {
+    let (columns, rows) = (x.size_of(3).iota(), x.size_of(2).iota().unsqueeze(&[1]));
+    let both = [columns, rows].map(|part| part.expand(&x.shape().slice(0, 2, 4)));
+    x.context().stack(&both, 2).cast(x.dtype())
+}
 
 #[lowering(ops::YoloBox, target = Onnx)]
 #[allow(clippy::too_many_arguments)]
@@ -33,18 +45,16 @@ fn yolo_box(
     }
 
     // Pairs are (x, y) from here on.
-    let (flip, grid) = (g.ints(&[1, 0]), x.shape().slice(0, 2, 4));
-    let image = img_size.gather(1, &flip).cast(dtype).unsqueeze(&[1, 2, 3]);
-    let (columns, rows) = (x.size_of(3).iota(), x.size_of(2).iota().unsqueeze(&[1]));
-    let cells = g
-        .stack(&[columns.expand(&grid), rows.expand(&grid)], 2)
-        .cast(dtype);
-    let cell_size = &image / grid.gather(0, &flip).cast(dtype);
+    let image = img_size
+        .gather(1, &g.ints(&[1, 0]))
+        .cast(dtype)
+        .unsqueeze(&[1, 2, 3]);
+    let cell_size = &image / extent(x, dtype);
     let within = fields
         .slice(4, 0, 2)
         .sigmoid()
         .affine(scale_x_y, 0.5 - scale_x_y / 2.0);
-    let centre = (within + cells) * &cell_size;
+    let centre = (within + cells(x)) * &cell_size;
     let anchors = g.vector(dtype, anchors).reshape(&[count, 1, 1, 2]);
     let half = fields.slice(4, 2, 4).exp() * anchors * (cell_size / downsample_ratio) * 0.5;
     let (mut low, mut high) = (&centre - &half, centre + half);
@@ -57,74 +67,88 @@ fn yolo_box(
     Ok((list(g.concat(&[low, high], 4), 4), list(scores, classes)))
 }
 
-/// Leaves the `count` largest scores along the last axis, and makes the others minus infinity.
-fn best(scores: &Val, count: i32) -> Val {
-    let (largest, places) = scores.top_k(&scores.size_of(-1).minimum(count), -1, true);
-    let nothing = scores.like(f32::NEG_INFINITY).expand(&scores.shape());
-    nothing.scatter_elements(-1, &places, &largest)
+#[lowering(ops::PriorBox, target = Onnx)]
+#[allow(clippy::too_many_arguments)]
+fn prior_box(
+    g: &mut Context,
+    input: &Val,
+    image: &Val,
+    min_sizes: &[f32],
+    max_sizes: &[f32],
+    aspect_ratios: &[f32],
+    variances: &[f32],
+    flip: bool,
+    clip: bool,
+    step_w: f32,
+    step_h: f32,
+    offset: f32,
+    min_max_aspect_ratios_order: bool,
+) -> Result<(Val, Val)> {
+    if min_sizes.len().max(aspect_ratios.len()) > 256 {
+        refuse!("it has more than 256 sizes or ratios");
+    }
+    let mut ratios = vec![1.0];
+    for &ratio in aspect_ratios {
+        if ratios.iter().all(|known| (ratio - known).abs() >= 1e-6) {
+            ratios.extend([ratio].into_iter().chain(flip.then(|| ratio.recip())));
+        }
+    }
+    let mut sizes = Vec::new();
+    for (index, &size) in min_sizes.iter().enumerate() {
+        let at = sizes.len()
+            + if min_max_aspect_ratios_order {
+                1
+            } else {
+                ratios.len()
+            };
+        sizes.extend(
+            ratios
+                .iter()
+                .map(|ratio| [size * ratio.sqrt(), size / ratio.sqrt()]),
+        );
+        if let Some(largest) = max_sizes.get(index) {
+            sizes.insert(at, [(size * largest).sqrt(); 2]);
+        }
+    }
+    let dtype = input.dtype();
+    let half = g.vector(dtype, sizes.as_flattened()).reshape(&[-1, 2]) * 0.5;
+    let step = match [step_w, step_h].contains(&0.0) {
+        true => extent(image, dtype) / extent(input, dtype),
+        false => g.vector(dtype, &[step_w, step_h]),
+    };
+    let centre = ((cells(input) + offset) * step).unsqueeze(&[2]);
+    let corners = [&centre - &half, centre + half].map(|corner| corner / extent(image, dtype));
+    let boxes = g.concat(&corners, 3);
+    let variances = g.vector(dtype, variances).expand(&boxes.shape());
+    Ok((if clip { boxes.clip(0, 1) } else { boxes }, variances))
 }
 
-#[lowering(ops::MulticlassNms3, target = Onnx)]
+#[lowering(ops::BoxCoder, target = Onnx)]
 #[allow(clippy::too_many_arguments)]
-fn multiclass_nms3(
+fn box_coder(
     g: &mut Context,
-    bboxes: &Val,
-    scores: &Val,
-    _rois_num: Option<&Val>,
-    score_threshold: f32,
-    nms_top_k: i32,
-    keep_top_k: i32,
-    nms_threshold: f32,
-    normalized: bool,
-    nms_eta: f32,
-    background_label: i32,
-) -> Result<(Val, Val, Option<Val>)> {
-    if scores.rank() != 3 || bboxes.dim(2).is_some_and(|size| size != 4) {
-        refuse!("only boxes [N, M, 4] with scores [N, classes, M] can be converted");
+    prior_box: &Val,
+    prior_box_var: Option<&Val>,
+    target_box: &Val,
+    code_type: ops::BoxCode,
+    box_normalized: bool,
+    axis: i32,
+    variance: &[f32],
+) -> Result<Val> {
+    if code_type != ops::BoxCode::DecodeCenterSize {
+        refuse!("only `decode_center_size` can be converted");
     }
-    if nms_eta < 1.0 {
-        refuse!("`nms_eta` is {nms_eta}, and ONNX's threshold cannot adapt");
-    }
-    let (dtype, never) = (scores.dtype(), f32::NEG_INFINITY);
-    let mut candidates = scores.cast(DataType::F32);
-    if background_label >= 0 {
-        let background = scores
-            .size_of(1)
-            .iota()
-            .equal(background_label)
-            .unsqueeze(&[1]);
-        candidates = background.select(&candidates.like(never), &candidates);
-    }
-    if nms_top_k >= 0 {
-        candidates = best(&candidates, nms_top_k);
-    }
+    let spread = |each: &Val| each.aligned(0, 2).unsqueeze(&[(axis != 0).into()]);
+    let moves = match (prior_box_var, variance) {
+        (Some(variances), _) => target_box * spread(variances),
+        (None, []) => target_box.clone(),
+        (None, _) => target_box * g.vector(target_box.dtype(), variance),
+    };
     // In pixels, a box includes its last row and column.
-    let last = f32::from(!normalized);
-    let boxes = bboxes.cast(DataType::F32) + g.vector(DataType::F32, &[0.0, 0.0, last, last]);
-    let [overlap, least] = [nms_threshold, score_threshold].map(|x| g.vector(DataType::F32, &[x]));
-    let call = build::non_max_suppression(&boxes, &candidates).limit(&scores.size_of(2).as_list());
-    let mut rows = call
-        .iou_threshold(&overlap)
-        .score_threshold(&least)
-        .build(g);
-
-    if keep_top_k >= 0 {
-        let nothing = candidates.like(never).expand(&scores.shape());
-        let chosen = build::scatter_nd(&nothing, &rows, &gather_nd(g, &candidates, &rows)).build(g);
-        let kept = best(&chosen.reshape(&[0, -1]), keep_top_k).reshape_to(&scores.shape());
-        rows = rows.gather(
-            0,
-            &gather_nd(g, &kept, &rows)
-                .greater(never)
-                .non_zero()
-                .at(0, 0),
-        );
-    }
-    let [image, class, place] = [0, 1, 2].map(|column| rows.slice(1, column, column + 1));
-    let score = gather_nd(g, scores, &rows).unsqueeze(&[1]);
-    let corners = gather_nd(g, bboxes, &rows.gather(1, &g.ints(&[0, 2])));
-    let found = g.concat(&[class.cast(dtype), score, corners], 1);
-    let index = (&image * scores.size_of(2) + place).cast(DataType::I32);
-    let counts = image.equal(scores.size_of(0).iota()).cast(DataType::I32);
-    Ok((found, index, Some(counts.reduce_sum(&[0], false))))
+    let (priors, last) = (spread(prior_box), i32::from(!box_normalized));
+    let (low, high) = (priors.slice(2, 0, 2), priors.slice(2, 2, 4));
+    let size = (high - &low).affine(1, last);
+    let centre = (moves.slice(2, 0, 2) + 0.5) * &size + low;
+    let half = moves.slice(2, 2, 4).exp() * size * 0.5;
+    Ok(g.concat(&[&centre - &half, (centre + half).affine(1, -last)], 2))
 }

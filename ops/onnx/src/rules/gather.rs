@@ -1,6 +1,6 @@
 //! Reading and writing by index.
 
-use super::{prelude::*, shape::broadcast_tensors};
+use super::{creation::diagonals, prelude::*, shape::broadcast_tensors};
 use onnx::Reduction;
 
 /// Paddle also takes a list of indices as a column.
@@ -124,4 +124,36 @@ fn index_put(g: &mut Context, x: &Val, indices: &[&Val], value: &Val, accumulate
         true => scatter_nd_add(g, x, &places, &updates),
         false => build::scatter_nd(x, &places, &updates).build(g),
     }
+}
+
+#[lowering(ops::IndexAdd, target = Onnx)]
+fn index_add(g: &mut Context, x: &Val, index: &Val, add_value: &Val, axis: i32) -> Result<Val> {
+    let (axis, rows) = (x.axis(axis)?, index.as_list().unsqueeze(&[1]));
+    let [x, updates] = [x, add_value].map(|tensor| tensor.move_axis(axis, 0));
+    Ok(scatter_nd_add(g, &x, &rows, &updates).move_axis(0, axis))
+}
+
+#[lowering(ops::Diagonal, target = Onnx)]
+fn diagonal(g: &mut Context, x: &Val, offset: i32, axis1: i32, axis2: i32) -> Result<Val> {
+    let mut order = x.axes(&[axis1, axis2])?;
+    let first = [-i64::from(offset), offset.into()].map(|first| first.max(0));
+    let [rows, columns] = [0, 1].map(|at| x.size_of(order[at]) - first[at]);
+    let places = rows.minimum(columns).maximum(0).iota().unsqueeze(&[1]) + g.ints(&first);
+    let others: Vec<_> = (0..x.rank()).filter(|axis| !order.contains(axis)).collect();
+    order.extend(others);
+    Ok(gather_nd(g, &x.transpose(&order), &places).move_axis(0, -1))
+}
+
+#[lowering(ops::Diag, target = Onnx)]
+fn diag(g: &mut Context, x: &Val, offset: i32, padding_value: f32) -> Result<Val> {
+    if x.rank() == 2 {
+        return diagonal(g, x, offset, 0, 1);
+    }
+    let (x, beside) = (x.reshape(&[-1]), i64::from(offset).abs());
+    let pads = if offset < 0 { [0, beside] } else { [beside, 0] };
+    let line = x.pad(&g.ints(&pads), 0);
+    let size = line.size_of(0);
+    Ok(diagonals(&size, &size)
+        .equal(offset)
+        .select(&line, padding_value))
 }

@@ -17,6 +17,7 @@ mod resize;
 mod search;
 mod shape;
 mod slice;
+mod suppression;
 mod unary;
 
 /// What every family needs.

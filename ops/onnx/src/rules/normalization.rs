@@ -158,3 +158,28 @@ fn data_norm(
 fn norm(x: &Val, axis: i32, epsilon: f32, _is_test: bool) -> Result<Val> {
     Ok(x / ((x * x).reduce_sum(&[x.axis(axis)?], true) + epsilon).sqrt())
 }
+
+#[lowering(ops::Lrn, target = Onnx)]
+fn lrn(
+    g: &mut Context,
+    x: &Val,
+    n: i32,
+    k: f32,
+    alpha: f32,
+    beta: f32,
+    data_format: DataFormat,
+) -> Result<(Val, Val)> {
+    x.expect_rank(4)?;
+    if n < 1 || n % 2 == 0 {
+        refuse!("`n` is {n}, and must be odd");
+    }
+    // The channels become the depth of a volume, so that a pool can sum their neighbours.
+    let (squares, side) = (
+        data_format.enter(&(x * x)).unsqueeze(&[1]),
+        i64::from(n / 2),
+    );
+    let call = build::average_pool(&squares, &[n.into(), 1, 1]).pads(&[side, 0, 0, side, 0, 0]);
+    let mean = data_format.leave(&call.count_include_pad(true).build(g).squeeze(&[1]));
+    let divisor = mean.affine(alpha * n as f32, k);
+    Ok((x * divisor.pow(-beta), divisor))
+}

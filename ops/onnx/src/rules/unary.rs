@@ -161,3 +161,13 @@ fn bitwise_not(x: &Val) -> Val {
         _ => x.like(-1) - x,
     }
 }
+
+#[lowering(ops::Logit, target = Onnx)]
+fn logit(x: &Val, eps: f64) -> Val {
+    let chance = if eps == 0.0 {
+        x.clone()
+    } else {
+        x.clip(eps, 1.0 - eps)
+    };
+    (&chance / (chance.like(1) - &chance)).log()
+}

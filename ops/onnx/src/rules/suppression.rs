@@ -1,0 +1,216 @@
+//! Choosing among boxes that overlap.
+
+use super::{gather::gather_nd, prelude::*};
+
+/// The score of a box that is out.
+const NEVER: f32 = f32::NEG_INFINITY;
+
+/// The scores as `float32`, with those of the background class out.
+fn foreground(bboxes: &Val, scores: &Val, background_label: i32) -> Result<Val> {
+    if scores.rank() != 3 || bboxes.dim(2).is_some_and(|size| size != 4) {
+        refuse!("only boxes [N, M, 4] with scores [N, classes, M] can be converted");
+    }
+    let scores = scores.cast(DataType::F32);
+    if background_label < 0 {
+        return Ok(scores);
+    }
+    let background = scores
+        .size_of(1)
+        .iota()
+        .equal(background_label)
+        .unsqueeze(&[1]);
+    Ok(background.select(&scores.like(NEVER), &scores))
+}
+
+/// The `count` largest scores along the last axis, or all if it is negative, and where they are.
+fn leading(scores: &Val, count: i32) -> (Val, Val) {
+    let all = scores.size_of(-1);
+    scores.top_k(&if count < 0 { all } else { all.minimum(count) }, -1, true)
+}
+
+/// Paddle's outputs for rows of an image, a class and a box: the detections, the index of each
+/// box among those of all images, and the count for each image.
+fn detections(bboxes: &Val, rows: &Val, scores: &Val) -> (Val, Val, Option<Val>) {
+    let (g, dtype) = (&mut rows.context(), bboxes.dtype());
+    let [image, class, place] = [0, 1, 2].map(|column| rows.slice(1, column, column + 1));
+    let corners = gather_nd(g, bboxes, &rows.gather(1, &g.ints(&[0, 2])));
+    let found = g.concat(
+        &[
+            class.cast(dtype),
+            scores.cast(dtype).unsqueeze(&[1]),
+            corners,
+        ],
+        1,
+    );
+    let index = (&image * bboxes.size_of(1) + place).cast(DataType::I32);
+    let counts = image.equal(bboxes.size_of(0).iota()).cast(DataType::I32);
+    (found, index, Some(counts.reduce_sum(&[0], false)))
+}
+
+/// Leaves the `count` largest scores along the last axis, and makes the others minus infinity.
+fn best(scores: &Val, count: i32) -> Val {
+    let (largest, places) = leading(scores, count);
+    let nothing = scores.like(NEVER).expand(&scores.shape());
+    nothing.scatter_elements(-1, &places, &largest)
+}
+
+#[lowering(ops::MulticlassNms3, target = Onnx)]
+#[allow(clippy::too_many_arguments)]
+fn multiclass_nms3(
+    g: &mut Context,
+    bboxes: &Val,
+    scores: &Val,
+    _rois_num: Option<&Val>,
+    score_threshold: f32,
+    nms_top_k: i32,
+    keep_top_k: i32,
+    nms_threshold: f32,
+    normalized: bool,
+    nms_eta: f32,
+    background_label: i32,
+) -> Result<(Val, Val, Option<Val>)> {
+    if nms_eta < 1.0 {
+        refuse!("`nms_eta` is {nms_eta}, and ONNX's threshold cannot adapt");
+    }
+    let mut candidates = foreground(bboxes, scores, background_label)?;
+    if nms_top_k >= 0 {
+        candidates = best(&candidates, nms_top_k);
+    }
+    // In pixels, a box includes its last row and column.
+    let last = f32::from(!normalized);
+    let boxes = bboxes.cast(DataType::F32) + g.vector(DataType::F32, &[0.0, 0.0, last, last]);
+    let [overlap, least] = [nms_threshold, score_threshold].map(|x| g.vector(DataType::F32, &[x]));
+    let call = build::non_max_suppression(&boxes, &candidates).limit(&scores.size_of(2).as_list());
+    let mut rows = call
+        .iou_threshold(&overlap)
+        .score_threshold(&least)
+        .build(g);
+
+    if keep_top_k >= 0 {
+        let nothing = candidates.like(NEVER).expand(&scores.shape());
+        let chosen = build::scatter_nd(&nothing, &rows, &gather_nd(g, &candidates, &rows)).build(g);
+        let kept = best(&chosen.reshape(&[0, -1]), keep_top_k).reshape_to(&scores.shape());
+        rows = rows.gather(
+            0,
+            &gather_nd(g, &kept, &rows)
+                .greater(NEVER)
+                .non_zero()
+                .at(0, 0),
+        );
+    }
+    Ok(detections(bboxes, &rows, &gather_nd(g, scores, &rows)))
+}
+
+#[lowering(ops::MulticlassNms, target = Onnx)]
+#[allow(clippy::too_many_arguments)]
+fn multiclass_nms(
+    g: &mut Context,
+    bboxes: &Val,
+    scores: &Val,
+    score_threshold: f32,
+    nms_top_k: i32,
+    keep_top_k: i32,
+    nms_threshold: f32,
+    normalized: bool,
+    nms_eta: f32,
+    background_label: i32,
+) -> Result<Val> {
+    let (found, ..) = multiclass_nms3(
+        g,
+        bboxes,
+        scores,
+        None,
+        score_threshold,
+        nms_top_k,
+        keep_top_k,
+        nms_threshold,
+        normalized,
+        nms_eta,
+        background_label,
+    )?;
+    Ok(found)
+}
+
+/// The intersection over the union of each pair among the boxes `[.., count, 4]`.
+fn overlaps(boxes: &Val, normalized: bool) -> Val {
+    let (low, high) = (boxes.slice(-1, 0, 2), boxes.slice(-1, 2, 4));
+    let area = |sides: Val| {
+        let sides = sides
+            .less(0)
+            .select(&sides.like(0), &sides + i32::from(!normalized));
+        sides.reduce_prod(&[-1], false)
+    };
+    let (row, column) = (|x: &Val| x.unsqueeze(&[-2]), |x: &Val| x.unsqueeze(&[-3]));
+    let shared = area(row(&high).minimum(column(&high)) - row(&low).maximum(column(&low)));
+    let areas = area(high - low);
+    let union = areas.unsqueeze(&[-1]) + areas.unsqueeze(&[-2]) - &shared;
+    shared.greater(0).select(&(&shared / union), 0)
+}
+
+#[lowering(ops::MatrixNms, target = Onnx)]
+#[allow(clippy::too_many_arguments)]
+fn matrix_nms(
+    g: &mut Context,
+    bboxes: &Val,
+    scores: &Val,
+    score_threshold: f32,
+    nms_top_k: i32,
+    keep_top_k: i32,
+    post_threshold: f32,
+    use_gaussian: bool,
+    gaussian_sigma: f32,
+    background_label: i32,
+    normalized: bool,
+) -> Result<(Val, Val, Option<Val>)> {
+    let (sorted, places) = leading(&foreground(bboxes, scores, background_label)?, nms_top_k);
+    let first_places = (scores.size_of(0).iota() * scores.size_of(2)).unsqueeze(&[1, 2]);
+    let boxes = bboxes
+        .cast(DataType::F32)
+        .reshape(&[-1, 4])
+        .gather(0, &(&places + first_places));
+
+    // A box loses by its overlap with each better one, the less so the more that one has lost.
+    let ranks = sorted.size_of(2).iota();
+    let better = ranks.less(ranks.unsqueeze(&[1]));
+    let overlap = better.select(&overlaps(&boxes, normalized), 0);
+    let worst = overlap.reduce_max(&[-1], false).unsqueeze(&[-2]);
+    let decay = match use_gaussian {
+        true => ((&worst * &worst - &overlap * &overlap) * gaussian_sigma).exp(),
+        false => (&overlap - 1) / (worst - 1),
+    };
+    let decayed = better
+        .and(decay.less(1))
+        .select(&decay, 1)
+        .reduce_min(&[-1], false)
+        * &sorted;
+    let passed = sorted
+        .greater(score_threshold)
+        .and(decayed.greater(post_threshold));
+    let (kept, chosen) = leading(
+        &passed.select(&decayed, NEVER).reshape(&[0, -1]),
+        keep_top_k,
+    );
+
+    let found = kept.greater(NEVER).non_zero().transpose(&[1, 0]);
+    let (image, chosen) = (found.at(1, 0), gather_nd(g, &chosen, &found));
+    let place = gather_nd(
+        g,
+        &places.reshape(&[0, -1]),
+        &g.stack(&[&image, &chosen], 1),
+    );
+    let rows = g.stack(&[image, chosen / sorted.size_of(2), place], 1);
+    Ok(detections(bboxes, &rows, &gather_nd(g, &kept, &found)))
+}
+
+#[lowering(ops::Nms, target = Onnx)]
+fn nms(g: &mut Context, x: &Val, threshold: f32) -> Val {
+    // The boxes come best first.
+    let (count, boxes) = (x.size_of(0), x.cast(DataType::F32).unsqueeze(&[0]));
+    let scores = (&count - count.iota())
+        .cast(DataType::F32)
+        .unsqueeze(&[0, 1]);
+    let call = build::non_max_suppression(&boxes, &scores).limit(&count.as_list());
+    call.iou_threshold(&g.vector(DataType::F32, &[threshold]))
+        .build(g)
+        .at(1, 2)
+}
