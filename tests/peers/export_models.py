@@ -188,7 +188,10 @@ FUNCTIONS = [
 IMAGE = [2, 3, 64, 64]
 # How to make each network, and the shape of its input.
 NETWORKS: dict[str, tuple[Callable[[], Any], list[int]]] = {
-    **{function.__name__: (partial(Function, function), [3, 4]) for function in FUNCTIONS},
+    **{
+        function.__name__: (partial(Function, function), [3, 4])
+        for function in FUNCTIONS
+    },
     "transformer": (transformer, [2, 5, 16]),
     "lstm": (lambda: Recurrent(nn.LSTM(4, 6, 2, "bidirect")), [2, 5, 4]),
     "gru_cell": (lambda: Recurrent(nn.RNN(nn.GRUCell(4, 6))), [2, 5, 4]),

@@ -6,7 +6,7 @@ use crate::json::{
     with_regions, yields,
 };
 use crate::pdmodel::saved_tensor;
-use crate::support::{assert_close, assert_says, counting, run, try_run, vector};
+use crate::support::{assert_close, assert_says, counting, floats, run, try_run, vector};
 use op_model::{BlockId, Format, Graph};
 use op_registry::OpDesc;
 use serde_json::{Value as Json, json};
@@ -267,6 +267,27 @@ fn only_persistable_values_are_in_the_weights_file() {
         .read_weights(&saved_tensor(&vector(&[5.0]))[..])
         .unwrap();
     assert_eq!(run(&graph, vector(&[0.0])), [vector(&[5.0])]);
+}
+
+#[test]
+fn ops_that_a_pdmodel_saves_otherwise_keep_their_meaning() {
+    let attrs = [
+        ("is_sorted", attr("0.a_bool", false)),
+        ("dtype", attr("1.a_dtype", "int64")),
+    ];
+    let outputs = [4, 5, 6, 7].map(|id| (id, float()));
+    let ops = vec![
+        unary("1.tril", 1, 2),
+        unary("1.triu", 1, 3),
+        op("1.unique", &[2], &outputs, &attrs),
+    ];
+    let outputs = run(
+        &graph(&[2, 2], ops, &[2, 3, 4]),
+        floats(&[2, 2], &[4.0, 3.0, 2.0, 1.0]),
+    );
+    assert_close(&outputs[0], &[2, 2], &[4.0, 0.0, 2.0, 1.0]);
+    assert_close(&outputs[1], &[2, 2], &[4.0, 3.0, 0.0, 1.0]);
+    assert_close(&outputs[2], &[4], &[0.0, 1.0, 2.0, 4.0]);
 }
 
 #[test]

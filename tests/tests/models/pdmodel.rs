@@ -303,7 +303,7 @@ fn attr(name: &str, value: &Value) -> Proto {
         .unwrap();
     let field = field.parse().unwrap();
     let elements = value.elements().unwrap_or_else(|| vec![value.borrowed()]);
-    let start = proto().bytes(1, name).int(2, ty as i32);
+    let start = proto().bytes(1, name).int(2, ty);
     elements
         .into_iter()
         .fold(start, |attr, element| match element {

@@ -1,72 +1,10 @@
 //! Translates a computing op by its schema: from definition names and positions to saved names.
 
+use super::variants::{self, UNUSED};
 use super::{AttrOperand, Group, Reader, Saved};
-use crate::{Name, Op, Slot, limits};
+use crate::{BlockId, Name, Op, Slot, limits};
 use op_registry::spec::{Attr, Schema};
 use smol_str::format_smolstr;
-
-/// An operand that the saved op does without.
-const UNUSED: &str = "";
-
-/// An op of Paddle 3 that is another in a `.pdmodel`, or has its operands in another order.
-struct Variant {
-    name: &'static str,
-    definition: &'static str,
-    /// The input or attribute that each operand fills.
-    operands: &'static [&'static str],
-    /// The operand that it overwrites, if it works in place.
-    overwrites: usize,
-    flag: Option<(&'static str, bool)>,
-}
-
-const fn variant(
-    name: &'static str,
-    definition: &'static str,
-    operands: &'static [&'static str],
-) -> Variant {
-    Variant {
-        name,
-        definition,
-        operands,
-        overwrites: 0,
-        flag: None,
-    }
-}
-
-const VARIANTS: &[Variant] = &[
-    variant("assign_value_", "assign_value", &[UNUSED]),
-    variant("full_", "full", &[UNUSED]),
-    variant("full_with_tensor", "full", &["value", "shape"]),
-    variant("split_with_num", "split", &["x", "axis"]),
-    variant("set_value", "set_value", &["x", "starts", "ends", "steps"]),
-    variant(
-        "set_value_with_tensor",
-        "set_value",
-        &["x", "value", "starts", "ends", "steps"],
-    ),
-    variant(
-        "repeat_interleave_with_tensor_index",
-        "repeat_interleave",
-        &["x", "repeats_tensor"],
-    ),
-    variant(
-        "rnn",
-        "rnn",
-        &["x", "pre_state", "weight_list", "sequence_length", UNUSED],
-    ),
-    Variant {
-        overwrites: 1,
-        ..variant("assign_out_", "assign", &["x", UNUSED])
-    },
-    Variant {
-        flag: Some(("lower", true)),
-        ..variant("tril", "tril_triu", &["x"])
-    },
-    Variant {
-        flag: Some(("lower", false)),
-        ..variant("triu", "tril_triu", &["x"])
-    },
-];
 
 /// These end in an underscore for the statistics that training updates, not for their first result.
 const UPDATE_STATISTICS: [&str; 2] = ["batch_norm_", "sync_batch_norm_"];
@@ -86,9 +24,7 @@ impl<'s> Reader<'s> {
             .find_map(|it| saved.name.strip_prefix(it));
         let name = name.unwrap_or(&saved.name);
         let plain = name.strip_suffix('_').unwrap_or(name);
-        let variant = VARIANTS
-            .iter()
-            .find(|it| it.name == name || it.name == plain);
+        let variant = variants::find(name);
         let definition = |name| self.registry.definition(name).map(|op| op.schema());
         let schema = match variant {
             Some(variant) => definition(variant.definition),
@@ -102,12 +38,8 @@ impl<'s> Reader<'s> {
             let declared = || schema.outputs.first()?.in_place_of;
             let overwritten = variant.map(|it| it.overwrites).or_else(declared);
             let operand = saved.operands.get(overwritten.unwrap_or(0));
-            for (&result, &operand) in results
-                .first()
-                .into_iter()
-                .flatten()
-                .zip(operand.into_iter().flatten())
-            {
+            let pairs = results.first().zip(operand).into_iter();
+            for (&result, &operand) in pairs.flat_map(|(a, b)| a.iter().zip(b)) {
                 self.draft.share(result, operand);
             }
         }
@@ -117,26 +49,7 @@ impl<'s> Reader<'s> {
             None => positional_targets(schema, &saved),
         };
         let mut op = Op::new(schema.saved.as_str());
-        op.inputs.reserve_exact(saved.operands.len());
-        for (index, variables) in saved.operands.into_iter().enumerate() {
-            match targets.get(index) {
-                _ if variables.is_empty() => {}
-                Some(Target::Nothing) => {}
-                Some(&Target::Input(name)) => op.inputs.push(Slot::new(name, variables)),
-                Some(&Target::Attr(attr)) => {
-                    let count = variables.len();
-                    limits::check(count, limits::PARTS_OF_AN_OP, "variables in attributes")?;
-                    let operand = AttrOperand {
-                        block: saved.block,
-                        op: self.draft.graph[saved.block].ops.len(),
-                        attr,
-                    };
-                    op.inputs.push(Slot::new(operand.slot(), variables));
-                    self.attr_operands.push(operand);
-                }
-                None => return Err(format!("its definition has no place for operand {index}")),
-            }
-        }
+        op.inputs = self.inputs(saved.block, saved.operands, &targets)?;
         op.outputs = slots(results, |index| match schema.outputs.get(index) {
             Some(output) => output.saved.as_str().into(),
             None => format_smolstr!("result_{index}"),
@@ -149,6 +62,36 @@ impl<'s> Reader<'s> {
             op.attrs.set(name, value);
         }
         Ok(op)
+    }
+
+    /// The input slots of the op that comes next in `block`.
+    fn inputs(
+        &mut self,
+        block: BlockId,
+        operands: Vec<Group>,
+        targets: &[Target<'s>],
+    ) -> Result<Vec<Slot>, String> {
+        let mut inputs = Vec::with_capacity(operands.len());
+        for (index, variables) in operands.into_iter().enumerate() {
+            match targets.get(index) {
+                _ if variables.is_empty() => {}
+                Some(Target::Nothing) => {}
+                Some(&Target::Input(name)) => inputs.push(Slot::new(name, variables)),
+                Some(&Target::Attr(attr)) => {
+                    let count = variables.len();
+                    limits::check(count, limits::PARTS_OF_AN_OP, "variables in attributes")?;
+                    let operand = AttrOperand {
+                        block,
+                        op: self.draft.graph[block].ops.len(),
+                        attr,
+                    };
+                    inputs.push(Slot::new(operand.slot(), variables));
+                    self.attr_operands.push(operand);
+                }
+                None => return Err(format!("its definition has no place for operand {index}")),
+            }
+        }
+        Ok(inputs)
     }
 }
 

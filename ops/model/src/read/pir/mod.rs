@@ -7,6 +7,7 @@ mod fold;
 mod json;
 mod kernel;
 mod structure;
+mod variants;
 
 use super::draft::Draft;
 use crate::{BlockId, Format, Graph, Name, Op, Role, VarId, Variable, limits};
@@ -63,11 +64,10 @@ fn name_outputs(graph: &mut Graph) {
         let op = &graph[BlockId::ROOT].ops[index];
         if let (Role::Boundary, Some(Value::Str(name)), &[id]) =
             (&op.role, op.attrs.get("name"), op.input_variables("X"))
+            && graph[id].name().starts_with('%')
+            && !(graph[id].persistable || inputs.contains(&id))
         {
-            if graph[id].name().starts_with('%') && !graph[id].persistable && !inputs.contains(&id)
-            {
-                graph.rename(id, Name::new(name));
-            }
+            graph.rename(id, Name::new(name));
         }
     }
 }
