@@ -110,3 +110,13 @@
   args: (Tensor self, int type = 1, int view = 2, int Self_count = 3)
   output: Tensor(fn)
   kernel: {func: match}
+
+- op: pool
+  args: (Tensor x, int axis = -1, float bias = 0, str mode = "max")
+  output: Tensor(out)
+  kernel:
+    - {func: max_pool, param: [x], when: {axis: -1, bias: 0, mode: max}}
+    - {func: last_pool, param: [x, bias, mode], when: {axis: -1}}
+    - {func: pool}
+  version:
+    - {checkpoint: The axis was the first., action: [{add_attr: axis, default: 0}]}

@@ -213,6 +213,16 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ),
     ("mix_sr {selected_rows", "§mix_sr {dense", "never chosen"),
     ("mix_sr {", "§mix {", "named twice"),
+    (
+        "    data_type:",
+        "    when: {§axes: 1}\n    data_type:",
+        "did you mean `axis`",
+    ),
+    (
+        "    data_type:",
+        "    when: {axis: §far}\n    data_type:",
+        "`far` is not a constant",
+    ),
     ("dtype > x", "dtype > §z", "`z`"),
     ("dtype > x", "§mode > x", "needs a tensor or a `DataType`"),
     ("add_attr: axis", "add_attr: §axes", "`axes`"),

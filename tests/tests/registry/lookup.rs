@@ -58,7 +58,7 @@ fn ops_iterate_by_saved_name_and_equal_registrations_are_one() {
         .map(|op| &op.schema().saved)
         .collect();
     assert!(names.is_sorted_by(|a, b| a < b), "{names:?}");
-    assert_eq!(names.len(), 14);
+    assert_eq!(names.len(), 15);
 }
 
 #[test]
@@ -98,6 +98,34 @@ fn kinds_choose_the_kernel_and_filled_slots_the_attributes() {
     assert_eq!(
         mapped(&reshape.with_input("Shape", ["s"])).unwrap(),
         "reshape(X; Shape) -> Out, XShape"
+    );
+}
+
+#[test]
+fn conditions_see_defaults_conversions_and_versions() {
+    let pool = || SavedOp::new("pool").with_input("x", ["x"]);
+    let cases = [
+        (pool(), "max_pool"),
+        (
+            pool().with_attr("axis", -1).with_attr("bias", -0.0f32),
+            "max_pool",
+        ),
+        (
+            pool().with_attr("axis", -1i64).with_attr("bias", 0),
+            "max_pool",
+        ),
+        (pool().with_attr("mode", "avg"), "last_pool"),
+        (pool().with_attr("bias", 0.5), "last_pool"),
+        (pool().with_attr("axis", 1), "pool"),
+        (pool().with_version(0), "pool"),
+    ];
+    let op = Registry::global().get("pool").unwrap();
+    for (desc, kernel) in cases {
+        assert_eq!(op.map(&desc).unwrap().unwrap().kernel(), kernel, "{desc:?}");
+    }
+    assert_fails(
+        op.map(&pool().with_attr("axis", "last")),
+        &["`axis`", "STRING"],
     );
 }
 

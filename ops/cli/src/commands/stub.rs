@@ -6,13 +6,14 @@ use anyhow::{Result, bail};
 use op_registry::Schema;
 use op_registry::spec::contract::{self, Declared};
 use op_registry::spec::{Kernel, naming};
-use std::io::Write;
+use std::{collections::HashSet, io::Write};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  opreg stub conv2d --backend Npu --tensor NpuTensor")]
 pub(crate) struct Args {
     /// The saved name or the definition name
-    op: String,
+    #[arg(required = true, value_name = "OP")]
+    ops: Vec<String>,
     /// The module that `#[ops]` fills
     #[arg(long, default_value = "ops", value_name = "PATH")]
     module: String,
@@ -25,26 +26,34 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, spec: &Spec) -> Result<()> {
-    let schema = spec::named(spec.registry()?, &args.op)?.schema();
-    let (possible, impossible): (Vec<_>, Vec<_>) = schema
-        .kernels
+    let registry = spec.registry()?;
+    let ops = args
+        .ops
         .iter()
-        .partition(|kernel| kernel.unknown_params.is_empty());
-    let reasons = impossible.iter().map(|kernel| {
-        let unknown = kernel.unknown_params.join("`, `");
-        format!("the kernel `{}` can have no stub: its `param` names `{unknown}`, which the op does not declare", kernel.name)
-    });
-    let reasons = reasons.collect::<Vec<_>>().join("; ");
-    match (possible.is_empty(), reasons.is_empty()) {
-        (true, true) => bail!("op `{}` declares no kernel", schema.saved),
-        (true, false) => bail!("op `{}`: {reasons}", schema.saved),
-        (false, false) => output::message(format_args!("note: {reasons}")),
-        (false, true) => {}
+        .map(|name| spec::named(registry, name))
+        .collect::<Result<Vec<_>>>()?;
+    // One function serves every op that names its kernel.
+    let mut seen = HashSet::new();
+    let (mut stubs, mut reasons) = (Vec::new(), Vec::new());
+    for schema in ops.iter().map(|op| op.schema()) {
+        if schema.kernels.is_empty() {
+            reasons.push(format!("op `{}` declares no kernel", schema.saved));
+        }
+        for kernel in &schema.kernels {
+            if !kernel.unknown_params.is_empty() {
+                let (op, unknown) = (&schema.saved, kernel.unknown_params.join("`, `"));
+                reasons.push(format!("op `{op}` can have no stub: the `param` of `{}` names `{unknown}`, which the op does not declare", kernel.name));
+            } else if seen.insert(&kernel.name) {
+                stubs.push(stub(schema, kernel, &args));
+            }
+        }
     }
-    let stubs: Vec<_> = possible
-        .into_iter()
-        .map(|kernel| stub(schema, kernel, &args))
-        .collect();
+    if stubs.is_empty() {
+        bail!("{}", reasons.join("; "));
+    }
+    reasons
+        .iter()
+        .for_each(|reason| output::message(format_args!("note: {reason}")));
     Ok(write!(stdout(), "{}", stubs.join("\n"))?)
 }
 
