@@ -1,4 +1,4 @@
-//! The procedural macros of `op-registry`. Use them through that crate, which documents them.
+//! The procedural macros of `op-registry`. Use them through that crate.
 
 mod arg_map;
 mod builder;
@@ -15,6 +15,16 @@ use op_spec::contract::Role;
 use proc_macro::TokenStream;
 
 /// Fills a module with a struct for each op of a YAML file or folder, and registers them.
+///
+/// `#[ops("yaml/ops.yaml")] pub mod nn {}`. The path is absolute, or relative to the crate's
+/// manifest. Each struct has `view(&desc)` and an accessor per attribute.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `dialect = "name"` | Register in this dialect, not the default one |
+/// | `only(a, b)` | Only the ops with these definition names |
+/// | `builders` | Add a module `build`, with a typed call that adds each op to a graph |
+/// | `warnings`, `deny_warnings` | Report the slips in a Paddle folder, as warnings or as errors |
 #[proc_macro_attribute]
 pub fn ops(options: TokenStream, module: TokenStream) -> TokenStream {
     or_with_item(
@@ -24,6 +34,9 @@ pub fn ops(options: TokenStream, module: TokenStream) -> TokenStream {
 }
 
 /// Holds a struct against an op's YAML, gives it `read`, and registers the op.
+///
+/// It needs `#[op(name = "clip", spec = "yaml/ops.yaml")]`, which may also have a `dialect`. The
+/// struct has a field for each attribute, in any order.
 #[proc_macro_derive(Op, attributes(op))]
 pub fn derive_op(item: TokenStream) -> TokenStream {
     or_with_item(
@@ -33,6 +46,11 @@ pub fn derive_op(item: TokenStream) -> TokenStream {
 }
 
 /// Registers a hand-written argument map.
+///
+/// `#[arg_map(nn::Add)] fn add(op: nn::Add<'_>) -> Result<Mapping>`. In the body,
+/// `signature!(kernel(INPUTS; ATTRIBUTES) -> OUTPUTS)` is a `Mapping`, `input!(Slot)` and
+/// `output!(Slot)` say what a slot holds, and `desc!()` is the saved op. Names are saved names, and
+/// are checked at compile time unless the option `undeclared(...)` lists them.
 #[proc_macro_attribute]
 pub fn arg_map(options: TokenStream, function: TokenStream) -> TokenStream {
     // The function cannot stand alone, since `signature!` exists only through this macro.
@@ -43,24 +61,42 @@ pub fn arg_map(options: TokenStream, function: TokenStream) -> TokenStream {
 }
 
 /// Checks a function against an op's kernel, and registers it for a backend.
+///
+/// `#[kernel(nn::Scale, backend = Cpu)]`. The function takes the backend's context if it wants it,
+/// then the kernel's inputs and attributes by name and in order, and returns its outputs.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `dtypes(f32, f64)` | The dtypes that it serves, each standing for its one type parameter; by default any |
+/// | `layout = NHWC` | The layout that it needs; by default any |
+/// | `name = scale_sr` | Which of the op's kernels; by default the one named like the function, or else the first |
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
     register(Role::Kernel, options, function)
 }
 
 /// Checks a function against an op's `infer_meta`, and registers it.
+///
+/// `#[infer_meta(nn::Scale)]`. The function is written as a kernel is, over `TensorMeta`, and serves
+/// every op that names the same `infer_meta.func`.
 #[proc_macro_attribute]
 pub fn infer_meta(options: TokenStream, function: TokenStream) -> TokenStream {
     register(Role::InferMeta, options, function)
 }
 
 /// Checks a function against an op's arguments, and registers it as the op's rule for a target.
+///
+/// `#[lowering(nn::Relu, nn::Tanh, target = Onnx)]`. The function is written as a kernel is, and
+/// takes all arguments of each op that it names.
 #[proc_macro_attribute]
 pub fn lowering(options: TokenStream, function: TokenStream) -> TokenStream {
     register(Role::Op, options, function)
 }
 
 /// Gives a struct a parser and a printer as a type of a dialect, and registers it.
+///
+/// With `#[dialect_type("lab.pair")]`, `Pair(1, 2)` is `!lab.pair<1, 2>`. The struct must implement
+/// `Debug`, and each field `TypeParam`.
 #[proc_macro_derive(DialectType, attributes(dialect_type))]
 pub fn derive_dialect_type(item: TokenStream) -> TokenStream {
     or_with_item(

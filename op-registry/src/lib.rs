@@ -1,4 +1,25 @@
 //! Declare a deep-learning op once in YAML; get its struct, argument map and checked kernels.
+//!
+//! The YAML is PaddlePaddle's, so a folder of Paddle's own works unchanged. An op of your own is one
+//! entry:
+//!
+//! ```yaml
+#![doc = include_str!("../examples/quickstart.yaml")]
+//! ```
+//!
+//! [`ops`] turns the file into structs and registers them. [`kernel`] holds a function against its
+//! op at compile time. At run time the [`Registry`] says which kernel and arguments a saved op
+//! needs, and binds the two:
+//!
+//! ```
+#![doc = include_str!("../examples/quickstart.rs")]
+//! ```
+//!
+//! This crate has no tensor type. A runtime brings its tensor through [`AnyTensor`] and [`Tensor`],
+//! and its own description of an op through [`OpDesc`].
+//!
+//! The feature `load` adds `Registry::load`, which reads YAML at run time. Without it, no YAML
+//! parser is linked.
 
 // The macros name this crate, and `infrt` uses them from inside it.
 extern crate self as op_registry;

@@ -2,6 +2,7 @@
 
 mod compile_errors;
 mod consumers;
+mod manual;
 mod paddle;
 
 use op_tests::{Outside, workspace};

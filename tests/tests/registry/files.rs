@@ -188,8 +188,8 @@ fn input_past_a_limit_is_refused() {
             "limit of 250",
         ),
         (
-            format!("- {{op: {}, args: ()}}", "a".repeat(201)),
-            "limit of 200",
+            format!("- {{op: {}, args: ()}}", "a".repeat(161)),
+            "limit of 160",
         ),
         ("- include: ops.yaml".into(), "includes itself"),
         ("- include: gone.yaml".into(), "cannot read"),

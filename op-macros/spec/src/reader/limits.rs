@@ -12,7 +12,7 @@ pub(super) const MAX_INCLUDE_DEPTH: usize = 32;
 pub(super) const MAX_ARGUMENTS: usize = 250;
 /// Attributes of one op that a tensor may stand in for. A signature has two bits for each.
 pub(super) const MAX_TENSOR_ATTRS: usize = 32;
-/// Bytes in a name.
-pub(super) const MAX_NAME: usize = 200;
+/// Bytes in a name. With the suffixes that gradients add, it must stay below 256.
+pub(super) const MAX_NAME: usize = 160;
 /// Messages in one report. Further faults are counted.
 pub(super) const MAX_MESSAGES: usize = 1000;

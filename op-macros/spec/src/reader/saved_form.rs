@@ -3,7 +3,7 @@
 
 use super::definition::{self, ALL_PARTS, Definition, Part};
 use super::files::Tier;
-use super::limits::MAX_TENSOR_ATTRS;
+use super::limits::{MAX_ARGUMENTS, MAX_TENSOR_ATTRS};
 use super::node::{Node, Text};
 use super::signature::{self, ArgType};
 use super::{Severity, default, faults::Faults, set::Set};
@@ -486,6 +486,13 @@ fn add_extras(op: &mut Definition, extra: &Node, with_slots: bool, faults: &mut 
         }
     }
     for text in extra.items_of("attrs").iter().filter_map(Node::text) {
+        if op.schema.extra_attrs.len() > MAX_ARGUMENTS {
+            faults.error(
+                text,
+                format!("there are more extra attributes than the limit of {MAX_ARGUMENTS}"),
+            );
+            return;
+        }
         let Some(arg) = signature::argument(text, faults) else {
             continue;
         };
