@@ -107,7 +107,8 @@ fn resize<T: Float>(
 }
 
 #[kernel(
-    ops::NearestInterp, ops::LinearInterp, ops::BilinearInterp, ops::TrilinearInterp, ops::BicubicInterp,
+    ops::NearestInterp, ops::LinearInterp, ops::BilinearInterp, ops::TrilinearInterp,
+    ops::BicubicInterp,
     backend = Cpu, dtypes(f32, f64)
 )]
 fn interpolate<T: Float>(

@@ -80,7 +80,9 @@ fn is_empty(x: &DynTensor) -> Tensor<bool> {
 
 /// Declares an op on bits, and the same op on truth values of any dtype.
 macro_rules! connectives {
-    ($($trait:ident::$method:ident: $bits_op:ident $bits:ident, $logic_op:ident $logic:ident;)*) => {$(
+    ($(
+        $trait:ident::$method:ident: $bits_op:ident $bits:ident, $logic_op:ident $logic:ident;
+    )*) => {$(
         #[kernel(ops::$bits_op, backend = Cpu, dtypes(bool, u8, i8, i32, i64))]
         fn $bits<T: Element + $trait<Output = T>>(
             x: InPlace<Tensor<T>>, y: &Tensor<T>,

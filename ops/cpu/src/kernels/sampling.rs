@@ -267,7 +267,7 @@ fn deformable_conv<T: Float>(
         depth > 0 && depth * groups == channels && outputs % groups == 0 && channels % fields == 0;
     ensure!(
         fits,
-        "a filter of {:?} in {groups} groups, {fields} deformable, does not fit {channels} channels",
+        "a filter of {:?} ({groups} groups, {fields} deformable) does not fit {channels} channels",
         filter.shape()
     );
     let slides = Window::explicit(strides, paddings, dilations).slides(

@@ -28,8 +28,10 @@ macro_rules! arg_extremes {
             x: &Tensor<T>, axis: Scalar, keepdims: bool, flatten: bool, dtype: DataType,
         ) -> Result<DynTensor> {
             let shape = shape::arg_extreme(x.shape(), axis.to_i64(), keepdims, flatten)?;
-            let around =
-                if flatten { Around::at(&[x.data().len()], 0) } else { Around::new(x.shape(), axis.to_i64())? };
+            let around = match flatten {
+                true => Around::at(&[x.data().len()], 0),
+                false => Around::new(x.shape(), axis.to_i64())?,
+            };
             as_index(arg_best(x.data(), around, &shape, $beats)?, dtype)
         }
     )*};
