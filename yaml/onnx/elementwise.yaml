@@ -90,15 +90,6 @@
   args: (Tensor x)
   output: Tensor(out)
 
-- op: bitwise_not (BitwiseNot)
-  doc: Flips each bit of an integer.
-  args: (Tensor x)
-  output: Tensor(out)
-  version:
-    - opset: 18
-      checkpoint: "The op is new."
-      action: [{add_op: BitwiseNot}]
-
 - op: reciprocal (Reciprocal)
   doc: One over `x`.
   args: (Tensor x)
@@ -230,15 +221,6 @@
   doc: "`a > b`."
   args: (Tensor a, Tensor b)
   output: Tensor(out)
-
-- op: greater_or_equal (GreaterOrEqual)
-  doc: "`a >= b`."
-  args: (Tensor a, Tensor b)
-  output: Tensor(out)
-  version:
-    - opset: 12
-      checkpoint: "The op is new."
-      action: [{add_op: GreaterOrEqual}]
 
 - op: less (Less)
   doc: "`a < b`."

@@ -41,11 +41,11 @@ pub(crate) struct State {
     pub(crate) result_ranks: Vec<Option<usize>>,
     constants: HashMap<HostTensor, VarId>,
     opset: u32,
-    paddle3: bool,
+    json_version: Option<u64>,
 }
 
 impl Context {
-    pub(crate) fn new(opset: u32, paddle3: bool) -> Self {
+    pub(crate) fn new(opset: u32, json_version: Option<u64>) -> Self {
         Self(Rc::new(RefCell::new(State {
             builder: GraphBuilder::new(),
             elements: Elements::default(),
@@ -56,7 +56,7 @@ impl Context {
             result_ranks: Vec::new(),
             constants: HashMap::new(),
             opset,
-            paddle3,
+            json_version,
         })))
     }
 
@@ -73,9 +73,10 @@ impl Context {
         self.state().opset
     }
 
-    /// Whether Paddle 3 saved the model. A few ops changed their meaning with it.
-    pub fn is_paddle3(&self) -> bool {
-        self.state().paddle3
+    /// The model's [JSON version](op_model::Graph::json_version), if Paddle 3 saved it. A few ops
+    /// have changed their meaning from one release to another.
+    pub fn json_version(&self) -> Option<u64> {
+        self.state().json_version
     }
 
     /// How many tensors the op that is being lowered gives, over all its outputs.

@@ -56,7 +56,7 @@ pub(crate) fn check(schema: &Schema, op: OpRef<'_>, opset: u32) -> Option<Cause>
 
 /// The first of our opsets in which an op takes `dtype` as its first input.
 #[rustfmt::skip]
-pub(crate) fn first_opset_for(op: &str, dtype: DataType) -> Option<u32> {
+fn first_opset_for(op: &str, dtype: DataType) -> Option<u32> {
     use DataType::{BF16, Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
     // For booleans, for integers of up to 16 bits, and for wider ones.
     let [bools, narrow, wide] = match op {
@@ -66,8 +66,8 @@ pub(crate) fn first_opset_for(op: &str, dtype: DataType) -> Option<u32> {
         | "Squeeze" | "Tile" | "Transpose" | "Unique" | "Unsqueeze" | "Where" | "And" | "Or"
         | "Xor" | "Not" => [11, 11, 11],
         "Pad" => [13, 11, 11],
-        "Abs" | "ArgMax" | "ArgMin" | "BitwiseAnd" | "BitwiseNot" | "BitwiseOr" | "BitwiseXor"
-        | "DequantizeLinear" | "Einsum" | "Greater" | "GreaterOrEqual" | "Less" | "LessOrEqual"
+        "Abs" | "ArgMax" | "ArgMin" | "BitwiseAnd" | "BitwiseOr" | "BitwiseXor"
+        | "DequantizeLinear" | "Einsum" | "Greater" | "Less" | "LessOrEqual"
         | "Mod" | "Neg" | "Sign" | "TopK" => [0, 11, 11],
         "Add" | "Sub" | "Mul" | "Div" => [0, 14, 11],
         "Clip" | "Max" | "Min" => [0, 12, 12],

@@ -121,7 +121,7 @@ def detection() -> Cases:
     sizes = given([[64, 96], [50, 40]])
     anchors = {"anchors": [10, 13, 16, 30], "class_num": 3, "downsample_ratio": 8}
     yield op("yolo_box", X=real(B, 16, 3, 3), ImgSize=sizes, conf_thresh=0.4, **anchors)
-    how = {
+    how: dict[str, Any] = {
         "clip_bbox": False,
         "scale_x_y": 1.2,
         "iou_aware": True,

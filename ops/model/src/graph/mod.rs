@@ -74,6 +74,7 @@ pub struct Graph {
     variables: Vec<Variable>,
     names: foldhash::HashMap<Name, VarId>,
     pub(crate) format: Option<Format>,
+    pub(crate) json_version: Option<u64>,
 }
 
 impl Default for Graph {
@@ -90,12 +91,18 @@ impl Graph {
             variables: Vec::new(),
             names: Default::default(),
             format: None,
+            json_version: None,
         }
     }
 
     /// The kind of file that it was read from, if any.
     pub fn format(&self) -> Option<Format> {
         self.format
+    }
+
+    /// The format version of an `inference.json`: 1 from Paddle 3.0, 2 from 3.1, and so on.
+    pub fn json_version(&self) -> Option<u64> {
+        self.json_version
     }
 
     /// The model's inputs, in feed order.

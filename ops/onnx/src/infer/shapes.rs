@@ -17,7 +17,7 @@ pub(super) fn of(seen: &Seen<'_>, output: usize) -> Dims {
     let op = &seen.op;
     match op.op_type.as_str() {
         "Abs" | "Acos" | "Acosh" | "Asin" | "Asinh" | "Atan" | "Atanh" | "BatchNormalization"
-        | "BitwiseNot" | "Cast" | "Ceil" | "Clip" | "Cos" | "Cosh" | "CumSum" | "DequantizeLinear"
+        | "Cast" | "Ceil" | "Clip" | "Cos" | "Cosh" | "CumSum" | "DequantizeLinear"
         | "Elu" | "Erf" | "Exp" | "Floor" | "Gelu" | "HardSigmoid" | "HardSwish" | "Identity"
         | "InstanceNormalization" | "IsInf" | "IsNaN" | "LayerNormalization" | "LeakyRelu" | "Log"
         | "LogSoftmax" | "Neg" | "Not" | "PRelu" | "QuantizeLinear" | "RandomNormalLike"

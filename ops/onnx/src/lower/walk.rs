@@ -5,7 +5,7 @@ use crate::{
     infer::dims_of,
     problem::{Problem, refuse},
 };
-use op_model::{BlockId, Format, Graph, OpRef, Role, VarId, Variable};
+use op_model::{BlockId, Graph, OpRef, Role, VarId, Variable};
 use op_registry::{DataType, Position, Registry, Result, TensorKind};
 
 /// One pass over a Paddle graph.
@@ -24,7 +24,7 @@ impl<'a> Walk<'a> {
         let ops: usize = source.blocks().map(|(_, block)| block.ops.len()).sum();
         Self {
             source,
-            g: Context::new(opset, source.format() == Some(Format::Json)),
+            g: Context::new(opset, source.json_version()),
             problems: Vec::new(),
             budget: 8 * ops + 10_000,
             values: vec![None; source.variables().len()],

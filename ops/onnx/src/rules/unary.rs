@@ -96,9 +96,10 @@ fn round(g: &mut Context, x: &Val, decimals: i32) -> Result<Val> {
     if !is_float(x.dtype()) && decimals < 0 {
         refuse!("integers cannot be rounded to {decimals} decimals");
     }
-    let whole = |x: &Val| match g.is_paddle3() {
-        true => build::round(x).build(&mut x.context()),
-        false => round_half_away(x),
+    let whole = |x: &Val| match g.json_version() {
+        // Since Paddle 3.1 a half goes to the even neighbour.
+        Some(2..) => build::round(x).build(&mut x.context()),
+        _ => round_half_away(x),
     };
     let unit = 10f64.powi(decimals.saturating_abs());
     Ok(rounded(x, |x| match decimals {

@@ -52,6 +52,7 @@ pub(super) fn read(text: &[u8], registry: &Registry) -> Result<Graph, String> {
     let [root] = blocks_of(&program.regions)?;
     reader.block(root, BlockId::ROOT)?;
     let mut graph = reader.draft.finish(Format::Json)?;
+    graph.json_version = Some(base.version);
     fold::settle(&mut graph, &reader.attr_operands);
     name_outputs(&mut graph);
     Ok(graph)
