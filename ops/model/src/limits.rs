@@ -7,7 +7,7 @@ pub const PROGRAM_BYTES: usize = 1 << 30;
 pub const ITEMS: usize = 1_000_000;
 
 /// The places where the ops of a program name a variable.
-pub const REFERENCES: usize = 16_000_000;
+pub const REFERENCES: usize = 8_000_000;
 
 /// The attributes of one op; likewise its input slots, its output slots, and the variables that
 /// its attributes name.

@@ -51,6 +51,10 @@ impl EncodedAttr {
                 name.escape_debug()
             ));
         };
+        if ty as u8 == VARS {
+            let most = limits::PARTS_OF_AN_OP * limits::NAME_BYTES;
+            limits::check(message.len(), most, "bytes of names in an attribute")?;
+        }
         let range = |part: &[u8]| {
             let start = (part.as_ptr().addr() - file.as_ptr().addr()) as u32;
             start..start + part.len() as u32

@@ -132,7 +132,7 @@ where
         ) -> Result<Vec<T>, A::Error> {
             while let Some(item) = list.next_element()? {
                 self.0.push(item);
-                limits::check(self.0.len(), limits::ITEMS, "ops, blocks or values")
+                limits::check(self.0.len(), limits::ITEMS, "items in a list")
                     .map_err(serde::de::Error::custom)?;
             }
             Ok(self.0)
@@ -175,7 +175,9 @@ pub(super) type Attrs<'a> = Vec<(Cow<'a, str>, Value<'static>)>;
 
 /// The attributes in an `A` or `OA`, without those of kinds that no op's definition has.
 pub(super) fn attributes(text: &RawValue) -> Result<Attrs<'_>, String> {
-    let attrs: Vec<Attr> = part(text)?;
+    #[derive(Deserialize)]
+    struct List<'a>(#[serde(borrow, deserialize_with = "limited")] Vec<Attr<'a>>);
+    let List(attrs) = part(text)?;
     limits::check(attrs.len(), limits::PARTS_OF_AN_OP, "attributes")?;
     let mut values = Vec::with_capacity(attrs.len());
     for Attr { name, value } in attrs {
