@@ -182,7 +182,8 @@
   inputs: {x: X}
   outputs: {out: Out}
   int_array:
-    repeat_times: {data_type: int, tensor_name: RepeatTimes, tensors_name: repeat_times_tensor}
+    repeat_times: {data_type: int, tensor_name: RepeatTimes, tensors_name: repeat_times_tensor,
+      support_tensor: true}
   kernel: {func: tile}
 
 - op: legacy_expand (expand)

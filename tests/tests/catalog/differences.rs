@@ -77,10 +77,6 @@ pub(crate) const DELIBERATE: &[(&str, Differences)] = &[
         &[("pool2d pool3d", "pooling_type: default null")],
     ),
     (
-        "The slots give the counts as tensors; a variable's name is read all the same.",
-        &[("tile", "repeat_times: support_tensor false")],
-    ),
-    (
         "The attribute repeats the dtype of a tensor, and Paddle 3 leaves it out.",
         &[
             ("cast", "in_dtype: default -1"),
