@@ -26,9 +26,8 @@
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  manual_signature: true
   kernel:
-    - {func: relu6, param: [x]}
+    - {func: relu6, param: [x], when: {threshold: 6.0}}
     - {func: relu6_raw}
 
 - op: leaky_relu
@@ -73,9 +72,8 @@
   inputs: {x: X}
   outputs: {out: Out}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  manual_signature: true
   kernel:
-    - {func: thresholded_relu, param: [x, threshold]}
+    - {func: thresholded_relu, param: [x, threshold], when: {value: 0.0}}
     - {func: thresholded_relu_raw}
   version:
     - checkpoint: The value below the threshold can be chosen.
@@ -181,9 +179,8 @@
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  manual_signature: true
   kernel:
-    - {func: swish, param: [x]}
+    - {func: swish, param: [x], when: {beta: 1.0}}
     - {func: swish_raw}
 
 - op: hardswish (hard_swish)
@@ -195,9 +192,8 @@
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  manual_signature: true
   kernel:
-    - {func: hardswish, param: [x]}
+    - {func: hardswish, param: [x], when: {threshold: 6.0, scale: 6.0, offset: 3.0}}
     - {func: hardswish_raw}
 
 - op: mish

@@ -12,9 +12,8 @@
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32",
       float Scale_out = 1.0, float Scale_x = 1.0, float Scale_y = 1.0]
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: add, param: [x, y]}
+    - {func: add, param: [x, y], when: {axis: -1}}
     - {func: add_raw}
   version: &binary_version
     - checkpoint: The second operand can be quantized.
@@ -34,9 +33,8 @@
   outputs: {out: Out}
   extra: *binary_extra
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: subtract, param: [x, y]}
+    - {func: subtract, param: [x, y], when: {axis: -1}}
     - {func: subtract_raw}
   version: *binary_version
 
@@ -71,9 +69,8 @@
   outputs: {out: Out}
   extra: *binary_extra
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: divide, param: [x, y]}
+    - {func: divide, param: [x, y], when: {axis: -1}}
     - {func: divide_raw}
   version: *binary_version
 
@@ -86,9 +83,8 @@
   outputs: {out: Out}
   extra: *binary_extra
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: floor_divide, param: [x, y]}
+    - {func: floor_divide, param: [x, y], when: {axis: -1}}
     - {func: floor_divide_raw}
   version: *binary_version
 
@@ -101,9 +97,8 @@
   outputs: {out: Out}
   extra: *binary_extra
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: remainder, param: [x, y]}
+    - {func: remainder, param: [x, y], when: {axis: -1}}
     - {func: remainder_raw}
   version: *binary_version
 
@@ -116,9 +111,8 @@
   outputs: {out: Out}
   extra: *binary_extra
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: elementwise_pow, param: [x, y]}
+    - {func: elementwise_pow, param: [x, y], when: {axis: -1}}
     - {func: elementwise_pow_raw}
   version: *binary_version
 
@@ -131,9 +125,8 @@
   outputs: {out: Out}
   extra: *binary_extra
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: maximum, param: [x, y]}
+    - {func: maximum, param: [x, y], when: {axis: -1}}
     - {func: maximum_raw}
   version: *binary_version
 
@@ -149,9 +142,8 @@
       float Scale_out = 1.0, float Scale_x = 1.0, float Scale_y = 1.0, str x_data_format = "",
       str y_data_format = ""]
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
-  manual_signature: true
   kernel:
-    - {func: minimum, param: [x, y]}
+    - {func: minimum, param: [x, y], when: {axis: -1}}
     - {func: minimum_raw}
   version: *binary_version
 

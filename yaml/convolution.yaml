@@ -214,10 +214,10 @@
   inputs: {x: X}
   outputs: {out: Out, mask: Mask}
   attrs: {kernel_size: ksize}
-  manual_signature: true
   kernel:
-    - {func: max_pool2d_with_index, param: [x, kernel_size, strides, paddings, global_pooling,
-      adaptive]}
+    - func: max_pool2d_with_index
+      param: [x, kernel_size, strides, paddings, global_pooling, adaptive]
+      when: {ceil_mode: false}
     - {func: max_pool2d_with_index_raw}
   version:
     - checkpoint: The output size can be rounded up.
@@ -231,10 +231,10 @@
   inputs: {x: X}
   outputs: {out: Out, mask: Mask}
   attrs: {kernel_size: ksize}
-  manual_signature: true
   kernel:
-    - {func: max_pool3d_with_index, param: [x, kernel_size, strides, paddings, global_pooling,
-      adaptive]}
+    - func: max_pool3d_with_index
+      param: [x, kernel_size, strides, paddings, global_pooling, adaptive]
+      when: {ceil_mode: false}
     - {func: max_pool3d_with_index_raw}
   version:
     - checkpoint: The output size can be rounded up.

@@ -106,9 +106,11 @@
   output: Tensor(out)
   inputs: {start: Start, end: End, step: Step}
   outputs: {out: Out}
-  manual_signature: true
   kernel:
-    - {func: arange_tensor, param: [start, end, step], data_type: dtype > start}
+    - func: arange_tensor
+      param: [start, end, step]
+      data_type: dtype > start
+      when: {dtype: "DataType::UNDEFINED"}
     - {func: arange}
 
 - op: linspace

@@ -24,12 +24,16 @@
     attrs: [bool use_mkldnn = false, bool fuse_with_relu = false]
     inputs: [momentum_tensor]
     outputs: [reserve_space]
-  manual_signature: true
   kernel:
-    - {func: batch_norm, param: [x, mean, variance, scale, bias, is_test, momentum, epsilon,
-      data_format, use_global_stats, trainable_statistics], data_type: x}
-    - {func: batch_norm_infer, param: [x, mean, variance, scale, bias, momentum, epsilon,
-      data_format], output: [out, mean_out, variance_out]}
+    - func: batch_norm_infer
+      param: [x, mean, variance, scale, bias, momentum, epsilon, data_format]
+      output: [out, mean_out, variance_out]
+      data_type: x
+      when: {is_test: true, use_global_stats: false, trainable_statistics: false,
+        fuse_with_relu: false}
+    - func: batch_norm
+      param: [x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format,
+        use_global_stats, trainable_statistics]
 
 - op: layer_norm
   doc: Normalizes over the dimensions from `begin_norm_axis` on, then scales and shifts each

@@ -13,10 +13,12 @@
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1]}
   infer_meta: {func: SumInferMeta, param: [x, axis, keepdim, reduce_all, dtype]}
-  manual_signature: true
   kernel:
-    - {func: sum, param: [x, axis, dtype, keepdim], data_type: x}
-    - {func: sum_raw}
+    - func: sum {dense -> dense}
+      param: [x, axis, dtype, keepdim]
+      data_type: x
+      when: {reduce_all: false}
+    - func: sum_raw {dense -> dense}
 
 - op: mean (reduce_mean)
   doc: The mean along `axis`.
@@ -29,10 +31,11 @@
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
-  manual_signature: true
   kernel:
-    - {func: mean, param: [x, axis, keepdim]}
-    - {func: mean_raw}
+    - func: mean {dense -> dense}
+      param: [x, axis, keepdim]
+      when: {reduce_all: false}
+    - func: mean_raw {dense -> dense}
 
 - op: max (reduce_max)
   doc: The largest element along `axis`.
@@ -45,10 +48,11 @@
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
-  manual_signature: true
   kernel:
-    - {func: max, param: [x, axis, keepdim]}
-    - {func: max_raw}
+    - func: max {dense -> dense}
+      param: [x, axis, keepdim]
+      when: {reduce_all: false}
+    - func: max_raw {dense -> dense}
 
 - op: min (reduce_min)
   doc: The smallest element along `axis`.
@@ -61,10 +65,11 @@
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
-  manual_signature: true
   kernel:
-    - {func: min, param: [x, axis, keepdim]}
-    - {func: min_raw}
+    - func: min {dense -> dense}
+      param: [x, axis, keepdim]
+      when: {reduce_all: false}
+    - func: min_raw {dense -> dense}
 
 - op: prod (reduce_prod)
   doc: The product along `axis`.
@@ -77,10 +82,11 @@
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
-  manual_signature: true
   kernel:
-    - {func: prod}
-    - {func: prod_infer, param: [x, axis, keepdim]}
+    - func: prod_infer {dense -> dense}
+      param: [x, axis, keepdim]
+      when: {reduce_all: false}
+    - func: prod {dense -> dense}
 
 - op: amax (reduce_amax)
   doc: The largest element along `axis`. Only its gradient sets it apart from `max`.
@@ -205,9 +211,8 @@
   inputs: {x: X}
   outputs: {out: Out}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  manual_signature: true
   kernel:
-    - {func: cumprod, param: [x, dim]}
+    - {func: cumprod, param: [x, dim], when: {exclusive: false, reverse: false}}
     - {func: cumprod_raw}
   version:
     - checkpoint: It can run backwards, or leave each element out.

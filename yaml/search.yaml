@@ -80,10 +80,11 @@
   optional: indices, counts
   inputs: {x: X}
   outputs: {out: Out, indices: Indices, inverse: Index, counts: Counts}
-  manual_signature: true
   kernel:
-    - {func: unique, param: [x, return_index, return_inverse, return_counts, axis, dtype],
-      data_type: x}
+    - func: unique
+      param: [x, return_index, return_inverse, return_counts, axis, dtype]
+      data_type: x
+      when: {is_sorted: true}
     - {func: unique_raw}
   version:
     - checkpoint: It can sort, count and work along an axis.

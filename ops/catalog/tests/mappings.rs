@@ -1,4 +1,4 @@
-//! Every branch of the hand-written argument maps.
+//! Every choice between the kernels of an op, whether the YAML or an argument map makes it.
 
 use op_catalog as _;
 use op_registry::TensorKind::{SelectedRows, SparseCoo, TensorArray};
@@ -297,5 +297,5 @@ fn every_op_that_needs_an_argument_map_has_one() {
         op.map(&desc).unwrap();
         count += 1;
     }
-    assert!(count > 30);
+    assert!(count > 0);
 }

@@ -52,14 +52,6 @@ fn assign_value(op: ops::AssignValue<'_>) -> Result<Mapping> {
     })
 }
 
-#[arg_map(ops::Arange)]
-fn arange(op: ops::Arange<'_>) -> Result<Mapping> {
-    Ok(match op.dtype()? {
-        None => signature!(arange_tensor(Start, End, Step) -> Out),
-        Some(_) => signature!(arange(Start, End, Step; dtype) -> Out),
-    })
-}
-
 #[arg_map(ops::Gaussian)]
 fn gaussian(_: ops::Gaussian<'_>) -> Result<Mapping> {
     // Against the general rule, the single tensor comes last: after the list and the attribute.

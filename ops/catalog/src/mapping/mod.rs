@@ -1,9 +1,8 @@
-//! The argument maps that the YAML cannot state: those that depend on an attribute's value or on
-//! an output.
+//! The argument maps that the YAML cannot state: those that look at an output or an optional slot,
+//! or that pass one argument in place of another.
 
 mod arithmetic;
 mod creation;
-mod layers;
 mod movement;
 
 use op_registry::{Filled, TensorKind};

@@ -99,15 +99,3 @@ fn set_value(op: ops::SetValue<'_>) -> Result<Mapping> {
         ) -> Out)
     })
 }
-
-#[arg_map(ops::Unique)]
-fn unique(op: ops::Unique<'_>) -> Result<Mapping> {
-    Ok(if op.is_sorted()? {
-        signature!(unique(X; return_index, return_inverse, return_counts, axis, dtype)
-            -> Out, Indices, Index, Counts)
-    } else {
-        signature!(unique_raw(
-            X; return_index, return_inverse, return_counts, axis, dtype, is_sorted
-        ) -> Out, Indices, Index, Counts)
-    })
-}
