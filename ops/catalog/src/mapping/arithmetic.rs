@@ -6,6 +6,7 @@ use op_registry::{Mapping, Result, TensorKind::Dense, arg_map};
 
 #[arg_map(ops::Multiply)]
 fn multiply(op: ops::Multiply<'_>) -> Result<Mapping> {
+    // Kinds in the YAML would also bind `Y`, and Paddle looks only at `X`.
     Ok(match (holds(input!(X), Dense), op.axis()?) {
         (true, -1) => signature!(multiply(X, Y) -> Out),
         (true, _) => signature!(multiply_raw(X, Y; axis) -> Out),
