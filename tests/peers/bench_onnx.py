@@ -18,7 +18,9 @@ from seed_run_models import REFERENCE
 Command = list[str | Path]
 
 
-def seconds(command: Command) -> float:
+def seconds(command: Command, out: Path) -> float:
+    # Freeing the last result is the file system's work, not a converter's.
+    out.unlink(missing_ok=True)
     start = time.perf_counter()
     subprocess.run(command, check=True, capture_output=True)
     return time.perf_counter() - start
@@ -32,8 +34,8 @@ def peak_mib(command: Command) -> float:
     return int(done.stderr.splitlines()[-1]) / 1024
 
 
-def compare(title: str, ours: Command, peer: Command) -> None:
-    rounds = [(min(seconds(ours) for _ in range(5)), seconds(peer)) for _ in range(5)]
+def compare(title: str, ours: Command, peer: Command, out: Path) -> None:
+    rounds = [(seconds(ours, out), seconds(peer, out)) for _ in range(10)]
     our_time, peer_time = (min(times) * 1e3 for times in zip(*rounds))
     our_memory, peer_memory = peak_mib(ours), peak_mib(peer)
     print(
@@ -55,11 +57,12 @@ def main() -> None:
             peer: Command = [paddle2onnx, "--model_dir", model, "--save_file", out]
             peer += ["--model_filename", "inference.pdmodel", "--opset_version", "16"]
             peer += ["--params_filename", "inference.pdiparams"]
-            compare(f"{name} beside paddle2onnx", [*opreg, model], peer)
+            compare(f"{name} beside paddle2onnx", [*opreg, model], peer, out)
 
         names = ["mobilenet_v3_small", "resnet18"]
         exporter = Path(__file__).with_name("export_models.py")
-        seconds([os.environ["PADDLE3_PYTHON"], exporter, scratch, *names])
+        export: Command = [os.environ["PADDLE3_PYTHON"], exporter, scratch, *names]
+        subprocess.run(export, check=True, capture_output=True)
         for name in names:
             model = Path(scratch, name)
             files: Command = [
@@ -68,7 +71,7 @@ def main() -> None:
                 out,
             ]
             peer = [os.environ["P2O"], *files, "--opset", "16"]
-            compare(f"{name} beside p2o", [*opreg, model], peer)
+            compare(f"{name} beside p2o", [*opreg, model], peer, out)
 
 
 if __name__ == "__main__":

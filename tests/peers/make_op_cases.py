@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 import paddle
-
 from op_cases import all_cases
 from op_cases.case import Case, Tensor
 
