@@ -3,13 +3,13 @@
 //! The macro takes each `signature!` out of the body into a constant table and leaves its index, so
 //! that mapping allocates nothing.
 
-use crate::function::parse::{Item, bare};
+use crate::item::Item;
 use crate::options::{self, Name};
 use crate::tokens::{self, Extent, regroup};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, FnArg, Path, Result, Token, Type, spanned::Spanned, token::Paren};
+use syn::{Error, Path, Result, Token, Type, spanned::Spanned, token::Paren};
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let (mut ops, mut undeclared) = (Vec::<Path>::new(), Vec::<Name>::new());
@@ -27,30 +27,32 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStr
     }
     let Item {
         attrs,
-        visibility,
-        signature,
+        name: ident,
+        params,
+        output,
         body,
+        ..
     } = syn::parse2(item)?;
-    let (Some(FnArg::Typed(param)), 1) = (signature.inputs.first(), signature.inputs.len()) else {
+    let [param] = params.as_slice() else {
         return Err(Error::new(
-            signature.paren_token.span.join(),
+            ident.span(),
             "an argument map takes one parameter: the op's struct, or a `View`",
         ));
     };
-    let krate = tokens::krate();
+    let krate = crate::manifest::krate();
     let mut found = Found {
         krate: &krate,
         undeclared,
         signatures: Vec::new(),
         names: Vec::new(),
     };
-    let body = found.rewrite(body)?;
+    let body = found.rewrite(body.to_token_stream())?;
     let (signatures, (names, spans)): (_, (Vec<_>, Vec<_>)) =
         (found.signatures, found.names.into_iter().unzip());
 
-    let (ident, pattern, output) = (&signature.ident, &param.pat, &signature.output);
+    let pattern = &param.name;
     let detail = format!("::{ident}");
-    let is_view = matches!(bare(&param.ty), Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "View"));
+    let is_view = matches!(&param.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "View"));
     let registrations = ops.iter().map(|op| {
         let as_op = quote_spanned!(op.span()=> <#op as #krate::OpType>);
         let check = tokens::verdict_at(quote!(__private::check_saved_names(#as_op::CONTRACT, __NAMES)), spans.iter().map(|&span| Extent(span, span)));
@@ -61,7 +63,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStr
             #check
             __private::inventory::submit!({
                 #(#attrs)*
-                #visibility fn #ident(__view: #krate::View) #output {
+                fn #ident(__view: #krate::View) #output {
                     #[allow(clippy::init_numbered_fields)]
                     let #pattern: #ty = #argument;
                     #body

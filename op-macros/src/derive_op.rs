@@ -53,7 +53,7 @@ pub(crate) fn expand(item: DeriveInput) -> Result<TokenStream> {
     let schema = spec.find(&name)?;
     let matched = match_fields(schema, &item.ident, fields)?;
 
-    let krate = tokens::krate();
+    let krate = crate::manifest::krate();
     let (ident, table) = (
         &item.ident,
         table::declare(&spec, &[schema], dialect.as_ref(), &krate),

@@ -1,6 +1,5 @@
 //! `#[derive(DialectType)]`: a parser and a printer for `!dialect.name<fields>`.
 
-use crate::tokens;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Data, DeriveInput, Error, LitStr, Result, spanned::Spanned};
@@ -36,7 +35,7 @@ pub(crate) fn expand(item: DeriveInput) -> Result<TokenStream> {
             ));
         }
     };
-    let (krate, ident) = (tokens::krate(), &item.ident);
+    let (krate, ident) = (crate::manifest::krate(), &item.ident);
     let members: Vec<_> = fields.members().collect();
     let traits: Vec<_> = fields
         .iter()

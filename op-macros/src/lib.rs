@@ -5,6 +5,8 @@ mod builder;
 mod derive_op;
 mod derive_type;
 mod function;
+mod item;
+mod manifest;
 mod module;
 mod options;
 mod spec;

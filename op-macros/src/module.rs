@@ -9,7 +9,7 @@ use crate::{builder, table, tokens};
 use op_spec::{Attr, AttrType, Choices, Schema, contract, naming, reference};
 use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 use std::fmt::{self, Write};
 use syn::{Error, LitStr, Result};
 
@@ -86,7 +86,7 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
         Some(names) => subset(&spec, &names)?,
         None => spec.schemas().iter().collect(),
     };
-    let krate = tokens::krate();
+    let krate = crate::manifest::krate();
     let mut source = String::new();
     // Writing to a string cannot fail.
     let _ = write_items(&mut source, &schemas, &krate.to_string());
@@ -112,12 +112,12 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
 fn subset<'a>(spec: &'a Spec, names: &[Name]) -> Result<Vec<&'a Schema>> {
     let found: Vec<_> = names.iter().map(|name| spec.find(name)).collect();
     tokens::all_of(found.iter().filter_map(|found| found.clone().err()))?;
-    let by_name: BTreeMap<_, _> = found
+    let mut seen = HashSet::new();
+    Ok(found
         .into_iter()
         .flatten()
-        .map(|schema| (&schema.name, schema))
-        .collect();
-    Ok(by_name.into_values().collect())
+        .filter(|schema| seen.insert(schema.name.clone()))
+        .collect())
 }
 
 fn write_items(out: &mut String, schemas: &[&Schema], krate: &str) -> fmt::Result {
@@ -132,11 +132,9 @@ fn write_items(out: &mut String, schemas: &[&Schema], krate: &str) -> fmt::Resul
         .iter()
         .flat_map(|schema| &schema.attrs)
         .filter_map(|attr| attr.choices.as_ref());
-    let enums: BTreeMap<_, _> = all_choices
-        .map(|choices| (&choices.name, choices))
-        .collect();
-    enums
-        .into_values()
+    let mut seen = HashSet::new();
+    all_choices
+        .filter(|choices| seen.insert(choices.name.clone()))
         .try_for_each(|choices| write_enum(out, choices, krate))
 }
 
@@ -155,7 +153,7 @@ fn write_op(out: &mut String, schema: &Schema, index: usize) -> fmt::Result {
         Literal::string(&reference::markdown(schema)),
         contract.escape_ascii(),
     )?;
-    let mut taken = BTreeSet::new();
+    let mut taken = HashSet::new();
     for (index, attr) in schema.all_attrs().enumerate() {
         let method = naming::identifier(&attr.name);
         // An extra attribute may repeat a declared one.

@@ -1,5 +1,6 @@
 //! Reads the YAML that a macro names, and turns its faults into compiler messages.
 
+use crate::manifest;
 use crate::options::Name;
 use crate::tokens::{all_of, suggestion};
 use op_spec::Schema;
@@ -8,7 +9,6 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{collections::BTreeMap, env};
 use syn::{Error, LitStr, Result};
 
 /// What a macro does about the slips in a Paddle folder.
@@ -26,27 +26,24 @@ pub(crate) struct Spec {
 }
 
 /// Many derives name one set, and an editor keeps one macro process for many builds.
-static CACHE: Mutex<BTreeMap<PathBuf, Arc<Report>>> = Mutex::new(BTreeMap::new());
-
-fn manifest_folder() -> PathBuf {
-    env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
-}
+static CACHE: Mutex<Vec<(PathBuf, Arc<Report>)>> = Mutex::new(Vec::new());
 
 impl Spec {
     pub(crate) fn read(path: LitStr, slips: Slips) -> Result<Self> {
-        let full = manifest_folder().join(path.value());
+        let full = manifest::folder().join(path.value());
         let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-        let current = cache
-            .get(&full)
-            .filter(|report| report.is_current())
-            .cloned();
+        let known = cache
+            .iter()
+            .position(|(path, _)| *path == full)
+            .map(|index| cache.swap_remove(index).1);
+        let current = known.filter(|report| report.is_current());
         let report = current.unwrap_or_else(|| reader::read(&full).into());
         let fatal = report
             .diagnostics
             .iter()
             .filter(|fault| fault.severity == Severity::Error || slips == Slips::Deny);
         all_of(fatal.map(|fault| Error::new(path.span(), message(fault))))?;
-        cache.insert(full, report.clone());
+        cache.push((full, report.clone()));
         Ok(Self { report, path })
     }
 
@@ -108,7 +105,7 @@ fn message(fault: &Diagnostic) -> String {
     for place in places {
         place.path = place
             .path
-            .strip_prefix(manifest_folder())
+            .strip_prefix(manifest::folder())
             .unwrap_or(&place.path)
             .to_owned();
     }

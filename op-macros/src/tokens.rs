@@ -1,18 +1,7 @@
 //! Small helpers over tokens.
 
-use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-
-/// The path of `op-registry` in the crate that is being compiled, which may have renamed it.
-pub(crate) fn krate() -> TokenStream {
-    let name = match crate_name("op-registry") {
-        Ok(FoundCrate::Name(name)) => name,
-        _ => "op_registry".into(),
-    };
-    let name = Ident::new(&name, Span::call_site());
-    quote!(::#name)
-}
 
 /// The first and last span of some tokens. An error there underlines them all.
 #[derive(Clone, Copy)]

@@ -30,3 +30,16 @@ pub fn reference(path: &str) -> PathBuf {
         )
     })
 }
+
+/// The pages whose examples each stand alone. `tests/outside/manual.rs` builds the others.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/catalog.md")]
+    struct Catalog;
+    #[doc = include_str!("../../docs/cpu.md")]
+    struct Cpu;
+    #[doc = include_str!("../../docs/models.md")]
+    struct Models;
+    #[doc = include_str!("../../docs/onnx.md")]
+    struct Onnx;
+}

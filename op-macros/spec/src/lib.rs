@@ -10,9 +10,12 @@ mod key;
 pub mod naming;
 #[cfg(feature = "reader")]
 pub mod reader;
+#[cfg(feature = "reader")]
 pub mod reference;
 mod scalar;
 mod schema;
+#[doc(hidden)]
+pub mod sort;
 mod value;
 #[doc(hidden)]
 pub mod wire;

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 /// A type that can be written as bytes and read back.
 pub trait Wire: Sized {
     /// Appends the value.
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>);
     /// Reads a value off the front of `bytes`.
     fn take(bytes: &mut &[u8]) -> Option<Self>;
@@ -22,6 +23,7 @@ pub fn take_str<'a>(bytes: &mut &'a [u8]) -> Option<&'a str> {
 }
 
 impl Wire for u64 {
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>) {
         let mut rest = *self;
         while rest >= 0x80 {
@@ -48,6 +50,7 @@ impl Wire for u64 {
 macro_rules! as_number {
     ($($ty:ty: |$value:ident| $to:expr, |$number:ident| $from:expr;)*) => {$(
         impl Wire for $ty {
+            #[cfg(feature = "reader")]
             fn put(&self, out: &mut Vec<u8>) {
                 let $value = *self;
                 u64::put(&$to, out);
@@ -76,6 +79,7 @@ as_number! {
 }
 
 impl Wire for String {
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>) {
         self.len().put(out);
         out.extend_from_slice(self.as_bytes());
@@ -86,6 +90,7 @@ impl Wire for String {
 }
 
 impl<T: Wire> Wire for Vec<T> {
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>) {
         self.len().put(out);
         self.iter().for_each(|item| item.put(out));
@@ -100,6 +105,7 @@ impl<T: Wire> Wire for Vec<T> {
 }
 
 impl<T: Wire> Wire for Option<T> {
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>) {
         self.is_some().put(out);
         self.iter().for_each(|value| value.put(out));
@@ -114,6 +120,7 @@ impl<T: Wire> Wire for Option<T> {
 }
 
 impl<T: ToOwned<Owned: Wire> + ?Sized> Wire for Cow<'_, T> {
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>) {
         T::to_owned(self).put(out);
     }
@@ -123,6 +130,7 @@ impl<T: ToOwned<Owned: Wire> + ?Sized> Wire for Cow<'_, T> {
 }
 
 impl<A: Wire, B: Wire> Wire for (A, B) {
+    #[cfg(feature = "reader")]
     fn put(&self, out: &mut Vec<u8>) {
         self.0.put(out);
         self.1.put(out);
@@ -135,6 +143,7 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
 macro_rules! structs {
     ($($name:ident { $($field:ident)* })*) => {$(
         impl Wire for $name {
+            #[cfg(feature = "reader")]
             fn put(&self, out: &mut Vec<u8>) {
                 $(self.$field.put(out);)*
             }
@@ -164,6 +173,7 @@ structs! {
 macro_rules! enums {
     ($($name:ty { $($tag:literal $variant:ident $(($($field:ident)*))?)* })*) => {$(
         impl Wire for $name {
+            #[cfg(feature = "reader")]
             fn put(&self, out: &mut Vec<u8>) {
                 match self {
                     $(Self::$variant $(($($field),*))? => {

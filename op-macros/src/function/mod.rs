@@ -3,7 +3,7 @@
 //! The macro knows nothing of the op. It describes the function in a constant, and a `const fn` of
 //! `op-registry` holds that against the contract that the op's struct carries.
 
-pub(crate) mod parse;
+mod parse;
 
 use crate::tokens::{self, Extent};
 use op_spec::{Layout, contract::Role, naming};
@@ -15,7 +15,7 @@ use syn::{Error, Result, ReturnType, Type, spanned::Spanned};
 pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let options = Options::parse(role, options)?;
     let function = Function::parse(item, &options)?;
-    let krate = tokens::krate();
+    let krate = crate::manifest::krate();
     let host_items = host_items(role, options.host.as_ref(), &krate);
     let layout = layout(options.layout.as_ref(), &krate)?;
     let instances = match options.dtypes.as_slice() {
@@ -25,7 +25,7 @@ pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Res
             .map(|dtype| instance(&function, Some(dtype), &krate))
             .collect(),
     };
-    let ident = &function.signature.ident;
+    let ident = &function.item.name;
     let name = options.name.as_ref().map_or_else(
         || syn::ext::IdentExt::unraw(ident).to_string(),
         |name| name.text.clone(),
@@ -114,12 +114,12 @@ fn layout(word: Option<&Ident>, krate: &TokenStream) -> Result<TokenStream> {
 /// The function for one dtype: its types, and an adapter from a `Call`.
 fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> TokenStream {
     let Function {
-        signature,
+        item,
         generic,
         context,
         params,
     } = function;
-    let ident = &signature.ident;
+    let ident = &item.name;
     let alias = generic
         .as_ref()
         .map(|generic| quote!(#[allow(dead_code)] type #generic = #dtype;));
@@ -128,7 +128,7 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
         Some(dtype) => quote!(::core::option::Option::Some(<#dtype as #krate::Element>::DTYPE)),
         None => quote!(::core::option::Option::None),
     };
-    let returned = match &signature.output {
+    let returned = match &item.output {
         ReturnType::Default => quote!(()),
         ReturnType::Type(_, ty) => elide_lifetimes(ty.to_token_stream()),
     };
@@ -162,22 +162,22 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
 
 /// The tokens that the check can blame, in the order in which it counts them.
 fn extents(op: &syn::Path, options: &Options, function: &Function) -> Vec<Extent> {
-    let signature = &function.signature;
+    let item = &function.item;
     let single = |span| Extent(span, span);
-    let returned = match &signature.output {
-        ReturnType::Default => single(signature.ident.span()),
+    let returned = match &item.output {
+        ReturnType::Default => single(item.name.span()),
         ReturnType::Type(_, ty) => Extent::of(ty),
     };
     let name = single(
         options
             .name
             .as_ref()
-            .map_or(signature.ident.span(), |name| name.span),
+            .map_or(item.name.span(), |name| name.span),
     );
     let fixed = [
         Extent::of(op),
         name,
-        single(signature.paren_token.span.close()),
+        single(item.end_of_params),
         returned,
         function
             .context

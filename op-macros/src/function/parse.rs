@@ -1,12 +1,12 @@
 //! Reads a function's signature and the options of its attribute.
 
+use crate::item::{self, Item};
 use crate::options::{self, Name};
 use crate::tokens::regroup;
 use op_spec::contract::Role;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, FnArg, Pat, Path, Result, Signature, Type, Visibility};
+use syn::{Error, GenericParam, Generics, Path, Result, Type};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -66,30 +66,6 @@ impl Options {
     }
 }
 
-/// A function whose body is left as tokens.
-pub(crate) struct Item {
-    pub attrs: Vec<Attribute>,
-    pub visibility: Visibility,
-    pub signature: Signature,
-    pub body: TokenStream,
-}
-
-impl Parse for Item {
-    fn parse(input: ParseStream) -> Result<Self> {
-        let (attrs, visibility) = (input.call(Attribute::parse_outer)?, input.parse()?);
-        let start = input.span();
-        let signature = input
-            .parse()
-            .map_err(|_| Error::new(start, "this attribute goes on a safe function with a body"))?;
-        Ok(Self {
-            attrs,
-            visibility,
-            signature,
-            body: input.parse()?,
-        })
-    }
-}
-
 pub(super) struct Param {
     pub name: Ident,
     /// With its lifetimes elided, so that it can stand outside the function.
@@ -97,7 +73,7 @@ pub(super) struct Param {
 }
 
 pub(super) struct Function {
-    pub signature: Signature,
+    pub item: Item,
     /// The one type parameter, which stands for the dtype.
     pub generic: Option<Ident>,
     pub context: Option<Param>,
@@ -106,55 +82,27 @@ pub(super) struct Function {
 
 impl Function {
     pub(super) fn parse(tokens: TokenStream, options: &Options) -> Result<Self> {
-        let Item { signature, .. } = syn::parse2(tokens)?;
-        if let Some(word) = &signature.asyncness {
-            return Err(Error::new(
-                word.span,
-                "the registry calls this function directly, so it cannot be `async`",
-            ));
-        }
-        let mut generics = signature
-            .generics
+        let item: Item = syn::parse2(tokens)?;
+        let generic = generic(&item.generics, options)?;
+        let param = |param: &item::Param| match &param.ty {
+            Type::ImplTrait(ty) => Err(Error::new_spanned(
+                ty,
+                "a parameter needs a type that can be named, not `impl Trait`",
+            )),
+            ty => Ok(Param {
+                name: param.name.clone(),
+                ty: elide_lifetimes(ty.to_token_stream()),
+            }),
+        };
+        let mut params = item.params.iter().map(param).collect::<Result<Vec<_>>>()?;
+        let is_context = |item::Param { name, ty }: &item::Param| matches!(ty, Type::Reference(to) if to.mutability.is_some() || name == "ctx" || name == "_ctx");
+        let context = item
             .params
-            .iter()
-            .filter(|param| !matches!(param, syn::GenericParam::Lifetime(_)));
-        let generic = match (generics.next(), generics.next()) {
-            (None, _) => None,
-            (Some(syn::GenericParam::Type(param)), None) if !options.dtypes.is_empty() => {
-                Some(param.ident.clone())
-            }
-            (Some(syn::GenericParam::Type(param)), None) => {
-                let message = format!(
-                    "only a kernel can be generic, and it must say what `{}` can be: add `dtypes(f32, f64)`",
-                    param.ident
-                );
-                return Err(Error::new(param.ident.span(), message));
-            }
-            (Some(first), second) => {
-                return Err(Error::new_spanned(
-                    second.unwrap_or(first),
-                    "a kernel can be generic only over one type, its dtype",
-                ));
-            }
-        };
-        let mut params = signature
-            .inputs
-            .iter()
-            .map(param)
-            .collect::<Result<Vec<_>>>()?;
-        let is_context = |first: &FnArg| match first {
-            FnArg::Typed(arg) => {
-                matches!(bare(&arg.ty), Type::Reference(to) if to.mutability.is_some() || is_named_context(&params[0].name))
-            }
-            FnArg::Receiver(_) => false,
-        };
-        let context = signature
-            .inputs
             .first()
             .is_some_and(is_context)
             .then(|| params.remove(0));
         Ok(Self {
-            signature,
+            item,
             generic,
             context,
             params,
@@ -162,46 +110,28 @@ impl Function {
     }
 }
 
-fn is_named_context(name: &Ident) -> bool {
-    name == "ctx" || name == "_ctx"
-}
-
-/// The type inside the invisible group that `macro_rules!` may have put around it.
-pub(crate) fn bare(ty: &Type) -> &Type {
-    if let Type::Group(group) = ty {
-        bare(&group.elem)
-    } else {
-        ty
+fn generic(generics: &Generics, options: &Options) -> Result<Option<Ident>> {
+    let mut params = generics
+        .params
+        .iter()
+        .filter(|param| !matches!(param, GenericParam::Lifetime(_)));
+    match (params.next(), params.next()) {
+        (None, _) => Ok(None),
+        (Some(GenericParam::Type(param)), None) if !options.dtypes.is_empty() => {
+            Ok(Some(param.ident.clone()))
+        }
+        (Some(GenericParam::Type(param)), None) => {
+            let message = format!(
+                "only a kernel can be generic, and it must say what `{}` can be: add `dtypes(f32, f64)`",
+                param.ident
+            );
+            Err(Error::new(param.ident.span(), message))
+        }
+        (Some(first), second) => Err(Error::new_spanned(
+            second.unwrap_or(first),
+            "a kernel can be generic only over one type, its dtype",
+        )),
     }
-}
-
-fn param(arg: &FnArg) -> Result<Param> {
-    let FnArg::Typed(arg) = arg else {
-        return Err(Error::new_spanned(
-            arg,
-            "the registry calls a free function, so there can be no `self`",
-        ));
-    };
-    let name = match (&*arg.pat, bare(&arg.ty)) {
-        (_, Type::ImplTrait(ty)) => {
-            return Err(Error::new_spanned(
-                ty,
-                "a parameter needs a type that can be named, not `impl Trait`",
-            ));
-        }
-        (Pat::Ident(pattern), _) => pattern.ident.clone(),
-        (Pat::Wild(wild), _) => Ident::new("_", wild.underscore_token.span),
-        (pattern, _) => {
-            return Err(Error::new_spanned(
-                pattern,
-                "a parameter is matched to the op's argument by its name, so write a name here",
-            ));
-        }
-    };
-    Ok(Param {
-        name,
-        ty: elide_lifetimes(arg.ty.to_token_stream()),
-    })
 }
 
 pub(super) fn elide_lifetimes(tokens: TokenStream) -> TokenStream {

@@ -1,6 +1,6 @@
 //! Backends, and whether each can work here.
 
-use super::{Registry, clash, linked};
+use super::{Registry, clash};
 use crate::error::{Result, error, suggestion};
 use crate::function::{Host, Registered};
 use crate::{AnyTensor, Target};
@@ -91,14 +91,16 @@ pub(super) struct BackendStatus {
 }
 
 pub(super) fn collect() -> Result<Vec<BackendStatus>> {
-    let mut infos = linked(|info: &BackendInfo| info.name);
+    let mut infos: Vec<_> = inventory::iter::<BackendInfo>().collect();
     infos.extend(
         inventory::iter::<Registered>().filter_map(|function| match function.host {
             Host::Backend(info) => Some(info),
             _ => None,
         }),
     );
-    infos.sort_by_key(|info| (info.name, (info.type_name)()));
+    op_spec::sort::sort_by(&mut infos, |a, b| {
+        (a.name, (a.type_name)()).cmp(&(b.name, (b.type_name)()))
+    });
     infos.dedup_by_key(|info| (info.type_id)());
     if let Some([a, b]) = infos.windows(2).find(|pair| pair[0].name == pair[1].name) {
         return Err(clash(

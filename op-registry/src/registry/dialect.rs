@@ -8,7 +8,7 @@ use crate::table::Definition;
 use crate::types::TypeInfo;
 use once_cell::sync::OnceCell;
 use op_spec::Schema;
-use std::{borrow::Cow, collections::HashMap};
+use std::borrow::Cow;
 
 /// The name of the dialect of ops that name none.
 pub const DEFAULT_DIALECT: &str = "default";
@@ -59,7 +59,7 @@ pub struct Dialect {
     name: String,
     pub(super) rules: DialectRules,
     pub(crate) types: Vec<&'static TypeInfo>,
-    arg_maps: HashMap<usize, &'static ArgMap>,
+
     order: OnceCell<Vec<usize>>,
 }
 
@@ -67,6 +67,7 @@ struct Entry {
     /// Made on first use, so that a program pays only for the ops that it meets.
     op: OnceCell<Box<Op>>,
     source: Source,
+    arg_map: Option<&'static ArgMap>,
 }
 
 pub(super) enum Source {
@@ -106,7 +107,7 @@ impl Dialect {
             name: name.to_owned(),
             rules: DialectRules::default(),
             types: Vec::new(),
-            arg_maps: HashMap::new(),
+
             order: OnceCell::new(),
         }
     }
@@ -125,6 +126,7 @@ impl Dialect {
             None => self.entries.push(Entry {
                 op: OnceCell::new(),
                 source,
+                arg_map: None,
             }),
             Some(first) if first.schema() == source.schema() => {}
             Some(first) => {
@@ -148,7 +150,7 @@ impl Dialect {
             Source::Loaded(schema) => **schema == *definition.schema(),
         };
         let index = self.definition_index(name).filter(is_same);
-        match index.and_then(|index| self.arg_maps.insert(index, arg_map)) {
+        match index.and_then(|index| self.entries[index].arg_map.replace(arg_map)) {
             Some(first) => Err(super::clash(
                 format_args!("argument maps for the op `{name}`"),
                 first.place,
@@ -226,10 +228,9 @@ impl Dialect {
 
     /// Every op, in the order of their saved names.
     pub fn ops(&self) -> impl ExactSizeIterator<Item = &Op> {
+        let saved = |index: usize| self.entries[index].source.names().1;
         let order = self.order.get_or_init(|| {
-            let mut order: Vec<_> = (0..self.entries.len()).collect();
-            order.sort_by_key(|&index| self.entries[index].source.names().1);
-            order
+            op_spec::sort::order(self.entries.len(), &|a, b| saved(a).cmp(saved(b)))
         });
         order.iter().map(|&index| self.op(index))
     }
@@ -242,11 +243,7 @@ impl Dialect {
                 Source::Compiled(definition) => Cow::Borrowed(definition.schema()),
                 Source::Loaded(schema) => Cow::Owned(Schema::clone(schema)),
             };
-            Box::new(Op::new(
-                &self.name,
-                schema,
-                self.arg_maps.get(&index).copied(),
-            ))
+            Box::new(Op::new(&self.name, schema, entry.arg_map))
         })
     }
 }

@@ -3,8 +3,7 @@
 use super::{Registry, clash};
 use crate::function::{Host, Instance, Registered};
 use crate::{AnyTensor, DataType, Layout, Op, Result, Target};
-use op_spec::contract::Role;
-use std::collections::BTreeMap;
+use op_spec::{contract::Role, sort};
 
 /// An op set that graphs are rewritten into. `#[lowering]` registers its rules.
 #[diagnostic::on_unimplemented(
@@ -42,71 +41,70 @@ pub struct KernelInfo {
 /// One function for one dtype.
 pub(crate) type Candidate = (&'static Registered, &'static Instance);
 
-/// Candidates by role and dialect, then by the name of the kernel, shape function or op.
-pub(crate) struct Functions(BTreeMap<(Role, &'static str), ByName>);
+/// Candidates in the order of [`name_of`], then of their keys.
+pub(crate) struct Functions(Vec<Candidate>);
 
-type ByName = BTreeMap<&'static [u8], Vec<Candidate>>;
+/// The role, the dialect, and the name of the kernel, shape function or op.
+fn name_of((function, _): &Candidate) -> (Role, &'static str, &'static [u8]) {
+    (
+        function.host.role(),
+        (function.op)().table.dialect,
+        function.name,
+    )
+}
 
 impl Functions {
     pub(super) fn collect() -> Result<Self> {
-        let mut all: BTreeMap<_, ByName> = BTreeMap::new();
+        let mut all = Vec::new();
         for function in inventory::iter::<Registered> {
-            let by_name = all
-                .entry((function.host.role(), (function.op)().table.dialect))
-                .or_default();
-            by_name.entry(function.name).or_default().extend(
+            all.extend(
                 function
                     .instances
                     .iter()
                     .map(|instance| (function, instance)),
             );
         }
-        let key = |(function, instance): &Candidate| {
-            (function.host.name(), function.layout, instance.dtype)
+        let key = |candidate: &Candidate| {
+            (
+                name_of(candidate),
+                candidate.0.host.name(),
+                candidate.0.layout,
+                candidate.1.dtype,
+            )
         };
-        for (name, candidates) in all.values_mut().flatten() {
-            candidates.sort_by_key(|candidate| (key(candidate), candidate.0.place));
-            // One function that names several ops is one entry, if they share the kernel.
-            candidates.dedup_by_key(|candidate| (key(candidate), candidate.0.place));
-            if let Some([first, second]) = candidates
-                .windows(2)
-                .find(|pair| key(&pair[0]) == key(&pair[1]))
-            {
-                let (name, host) = (String::from_utf8_lossy(name), first.0.host);
-                let what = match host {
-                    Host::Backend(_) => format!("kernels `{name}` for {}", describe_key(first)),
-                    Host::Target(target) => format!("rules that lower `{name}` to `{target}`"),
-                    Host::Shapes => format!("shape functions `{name}`"),
-                };
-                return Err(clash(format_args!("{what}"), first.0.place, second.0.place));
-            }
-        }
-        Ok(Self(all))
+        sort::sort_by(&mut all, |a, b| {
+            key(a).cmp(&key(b)).then_with(|| a.0.place.cmp(b.0.place))
+        });
+        // One function that names several ops is one entry, if they share the kernel.
+        all.dedup_by(|a, b| a.0.place == b.0.place && key(a) == key(b));
+        let Some([first, second]) = all.windows(2).find(|pair| key(&pair[0]) == key(&pair[1]))
+        else {
+            return Ok(Self(all));
+        };
+        let name = String::from_utf8_lossy(first.0.name);
+        let what = match first.0.host {
+            Host::Backend(_) => format!("kernels `{name}` for {}", describe_key(first)),
+            Host::Target(target) => format!("rules that lower `{name}` to `{target}`"),
+            Host::Shapes => format!("shape functions `{name}`"),
+        };
+        Err(clash(format_args!("{what}"), first.0.place, second.0.place))
     }
 
     pub(crate) fn named(&self, role: Role, op: &Op, name: &str) -> &[Candidate] {
-        let mut dialects = self
+        let wanted = (role, op.dialect(), name.as_bytes());
+        let from = &self.0[self
             .0
+            .partition_point(|candidate| name_of(candidate) < wanted)..];
+        &from[..from
             .iter()
-            .filter(|((has, dialect), _)| *has == role && *dialect == op.dialect());
-        dialects
-            .find_map(|(_, by_name)| by_name.get(name.as_bytes()))
-            .map_or(&[], Vec::as_slice)
+            .take_while(|candidate| name_of(candidate) == wanted)
+            .count()]
     }
 
-    fn all(&self, role: Role) -> impl Iterator<Item = (&'static str, &Candidate)> {
-        let dialects = self.0.iter().filter(move |((has, _), _)| *has == role);
-        dialects.flat_map(|((_, dialect), by_name)| {
-            by_name
-                .values()
-                .flatten()
-                .map(|candidate| (*dialect, candidate))
-        })
-    }
-
-    pub(super) fn has_target(&self, target: &str) -> bool {
-        self.all(Role::Op)
-            .any(|(_, (function, _))| function.host.name() == target)
+    pub(super) fn has_target(&self, name: &str) -> bool {
+        self.0
+            .iter()
+            .any(|(function, _)| matches!(function.host, Host::Target(target) if target == name))
     }
 }
 
@@ -127,22 +125,20 @@ pub(crate) fn describe_key((function, instance): &Candidate) -> String {
 impl Registry {
     /// Every linked kernel, by dialect, name and key.
     pub fn kernels(&self) -> impl Iterator<Item = KernelInfo> {
-        self.functions
-            .all(Role::Kernel)
-            .filter_map(|(dialect, (function, instance))| {
-                let Host::Backend(backend) = function.host else {
-                    return None;
-                };
-                Some(KernelInfo {
-                    dialect,
-                    name: str::from_utf8(function.name).ok()?,
-                    backend: backend.name,
-                    target: backend.target,
-                    layout: function.layout,
-                    dtype: instance.dtype,
-                    place: function.place,
-                })
+        self.functions.0.iter().filter_map(|(function, instance)| {
+            let Host::Backend(backend) = function.host else {
+                return None;
+            };
+            Some(KernelInfo {
+                dialect: (function.op)().table.dialect,
+                name: str::from_utf8(function.name).ok()?,
+                backend: backend.name,
+                target: backend.target,
+                layout: function.layout,
+                dtype: instance.dtype,
+                place: function.place,
             })
+        })
     }
 
     /// Whether a rule lowers `op` to `T`.

@@ -16,14 +16,16 @@ use crate::table::OpTable;
 use crate::types::TypeInfo;
 use dialect::Source;
 use once_cell::sync::Lazy;
-use std::{collections::BTreeMap, fmt};
+use op_spec::sort::sort_by;
+use std::fmt;
 
 /// Ops by dialect, with the kernels, shape functions, lowering rules and backends that serve them.
 ///
 /// The look-ups of this type search the default dialect; [`Self::dialect`] gives the others.
 pub struct Registry {
     default: Dialect,
-    others: BTreeMap<&'static str, Dialect>,
+    /// By name.
+    others: Vec<Dialect>,
     pub(crate) functions: functions::Functions,
     backends: Vec<backends::BackendStatus>,
 }
@@ -74,36 +76,80 @@ impl Registry {
     fn build(loaded: Option<Vec<op_spec::Schema>>) -> Result<Self> {
         let mut tables: Vec<&OpTable> = inventory::iter::<&OpTable>().copied().collect();
         tables.retain(|table| loaded.is_none() || table.dialect != DEFAULT_DIALECT);
-        tables.sort_by_key(|table| table.place);
-        let mut sizes = BTreeMap::from([(DEFAULT_DIALECT, loaded.as_ref().map_or(0, Vec::len))]);
+        sort_by(&mut tables, |a, b| a.place.cmp(b.place));
+        let size = |name| {
+            tables
+                .iter()
+                .filter(|table| table.dialect == name)
+                .map(|table| table.entries().len())
+                .sum::<usize>()
+        };
+        let loaded = loaded.unwrap_or_default();
+        let mut registry = Self {
+            default: Dialect::new(DEFAULT_DIALECT, size(DEFAULT_DIALECT) + loaded.len()),
+            others: Vec::new(),
+            functions: functions::Functions::collect()?,
+            backends: backends::collect()?,
+        };
         for table in &tables {
-            *sizes.entry(table.dialect).or_default() += table.entries().len();
-        }
-        let mut dialects: BTreeMap<_, _> = sizes
-            .into_iter()
-            .map(|(name, size)| (name, Dialect::new(name, size)))
-            .collect();
-        for table in tables {
-            let dialect = dialect_in(&mut dialects, table.dialect);
+            let dialect = registry.dialect_mut(table.dialect, &|| size(table.dialect));
             (0..table.entries().len())
                 .try_for_each(|index| dialect.add(Source::Compiled(table.at(index))))?;
         }
-        for schema in loaded.into_iter().flatten() {
-            dialect_in(&mut dialects, DEFAULT_DIALECT).add(Source::Loaded(schema.into()))?;
+        for schema in loaded {
+            registry.default.add(Source::Loaded(schema.into()))?;
         }
-        for arg_map in linked(|arg_map: &ArgMap| arg_map.place) {
-            dialect_in(&mut dialects, (arg_map.op)().table.dialect).add_arg_map(arg_map)?;
+        for arg_map in linked(|arg_map: &ArgMap| (arg_map.place, "")) {
+            registry
+                .dialect_mut((arg_map.op)().table.dialect, &|| 0)
+                .add_arg_map(arg_map)?;
         }
-        add_rules_and_types(&mut dialects)?;
-        let default = dialects
-            .remove(DEFAULT_DIALECT)
-            .unwrap_or_else(|| Dialect::new(DEFAULT_DIALECT, 0));
-        Ok(Self {
-            default,
-            others: dialects,
-            functions: functions::Functions::collect()?,
-            backends: backends::collect()?,
-        })
+        registry.add_rules_and_types().map(|()| registry)
+    }
+
+    /// A dialect, which is made with room for `size` ops if it is new.
+    fn dialect_mut(&mut self, name: &str, size: &dyn Fn() -> usize) -> &mut Dialect {
+        if name == DEFAULT_DIALECT {
+            return &mut self.default;
+        }
+        let index = self.others.partition_point(|dialect| dialect.name() < name);
+        if self
+            .others
+            .get(index)
+            .is_none_or(|dialect| dialect.name() != name)
+        {
+            self.others.insert(index, Dialect::new(name, size()));
+        }
+        &mut self.others[index]
+    }
+
+    fn add_rules_and_types(&mut self) -> Result<()> {
+        let infos = linked(|info: &DialectInfo| (info.name, info.place));
+        if let Some([a, b]) = infos
+            .windows(2)
+            .find(|pair| pair[0].name == pair[1].name && pair[0].rules != pair[1].rules)
+        {
+            return Err(clash(
+                format_args!("rules for the dialect `{}`", a.name),
+                a.place,
+                b.place,
+            ));
+        }
+        for info in infos {
+            self.dialect_mut(info.name, &|| 0).rules = info.rules;
+        }
+        for info in linked(|info: &TypeInfo| (info.name, info.place)) {
+            let types = &mut self.dialect_mut(info.dialect, &|| 0).types;
+            if let Some(first) = types.last().filter(|last| last.name == info.name) {
+                return Err(clash(
+                    format_args!("types named `{}.{}`", info.dialect, info.name),
+                    first.place,
+                    info.place,
+                ));
+            }
+            types.push(info);
+        }
+        Ok(())
     }
 
     /// The op that programs save under this name: `matmul_v2`.
@@ -130,60 +176,19 @@ impl Registry {
 
     /// A dialect by its name.
     pub fn dialect(&self, name: &str) -> Option<&Dialect> {
-        if name == DEFAULT_DIALECT {
-            Some(&self.default)
-        } else {
-            self.others.get(name)
-        }
+        self.dialects().find(|dialect| dialect.name() == name)
     }
 
     /// The default dialect, then the others by name.
     pub fn dialects(&self) -> impl Iterator<Item = &Dialect> {
-        [&self.default].into_iter().chain(self.others.values())
+        [&self.default].into_iter().chain(&self.others)
     }
-}
-
-type Dialects = BTreeMap<&'static str, Dialect>;
-
-fn dialect_in<'a>(dialects: &'a mut Dialects, name: &'static str) -> &'a mut Dialect {
-    dialects
-        .entry(name)
-        .or_insert_with(|| Dialect::new(name, 0))
-}
-
-fn add_rules_and_types(dialects: &mut Dialects) -> Result<()> {
-    let infos = linked(|info: &DialectInfo| (info.name, info.place));
-    if let Some([a, b]) = infos
-        .windows(2)
-        .find(|pair| pair[0].name == pair[1].name && pair[0].rules != pair[1].rules)
-    {
-        return Err(clash(
-            format_args!("rules for the dialect `{}`", a.name),
-            a.place,
-            b.place,
-        ));
-    }
-    infos
-        .into_iter()
-        .for_each(|info| dialect_in(dialects, info.name).rules = info.rules);
-    for info in linked(|info: &TypeInfo| (info.name, info.place)) {
-        let types = &mut dialect_in(dialects, info.dialect).types;
-        if let Some(first) = types.last().filter(|last| last.name == info.name) {
-            return Err(clash(
-                format_args!("types named `{}.{}`", info.dialect, info.name),
-                first.place,
-                info.place,
-            ));
-        }
-        types.push(info);
-    }
-    Ok(())
 }
 
 /// The linked entries of one kind, in an order that does not depend on the linker's.
-fn linked<T: inventory::Collect, K: Ord>(key: impl Fn(&T) -> K) -> Vec<&'static T> {
+fn linked<T: inventory::Collect>(key: fn(&T) -> (&str, &str)) -> Vec<&'static T> {
     let mut entries: Vec<_> = inventory::iter::<T>().collect();
-    entries.sort_by_key(|entry| key(entry));
+    sort_by(&mut entries, |a, b| key(a).cmp(&key(b)));
     entries
 }
 

@@ -40,6 +40,12 @@ fn the_macros_work_under_another_name() {
     );
     outside.write("src/main.rs", example.replace("op_registry", "reg") + more);
     assert!(outside.succeed("run").contains("[3.0, 6.0]"));
+    outside.edit(
+        "Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nreg.workspace = true\n[workspace.dependencies]",
+    );
+    assert!(outside.succeed("run").contains("[3.0, 6.0]"));
 }
 
 #[test]

@@ -14,11 +14,17 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn each_page_is_a_program_that_prints_what_it_says() {
-    for (name, page) in [
-        ("tutorial", "docs/tutorial.md"),
-        ("macros", "docs/macros.md"),
+    let with_models = [
+        REGISTRY,
+        ("op-catalog", "ops/catalog"),
+        ("op-model", "ops/model"),
+    ];
+    for (name, crates) in [
+        ("tutorial", &with_models[..1]),
+        ("macros", &with_models[..1]),
+        ("backend", &with_models),
     ] {
-        let outside = Outside::new(name, &[REGISTRY]);
+        let (outside, page) = (Outside::new(name, crates), &format!("docs/{name}.md"));
         outside
             .write("ops.yaml", blocks(page, "yaml").concat())
             .write("src/main.rs", blocks(page, "rust").concat());

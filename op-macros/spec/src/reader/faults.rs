@@ -2,7 +2,7 @@
 
 use super::limits::MAX_MESSAGES;
 use super::{Diagnostic, Location, Severity, node::Text, source::Source};
-use crate::naming::nearest;
+use crate::{naming::nearest, sort};
 use std::path::PathBuf;
 
 pub(super) struct Faults {
@@ -78,7 +78,7 @@ impl Faults {
 
     /// The faults in the order of their places. One place has one message.
     pub(super) fn finish(&mut self) -> (Vec<Diagnostic>, Vec<(PathBuf, String)>) {
-        self.found.sort_by(|a, b| a.location.cmp(&b.location));
+        sort::sort_by(&mut self.found, |a, b| a.location.cmp(&b.location));
         self.found.dedup_by(|a, b| {
             a.location.is_some() && (&a.location, a.severity) == (&b.location, b.severity)
         });

@@ -1,12 +1,11 @@
 //! The JSON Schema of our own YAML form.
 
 use super::keys::{BACKWARD_OP, INCLUDE, OP, Record, Shape};
-use std::collections::BTreeMap;
 
 /// A JSON Schema of a file in our own form, for editors. It is made from the tables that the
 /// checker uses.
 pub fn json_schema() -> String {
-    let mut definitions = BTreeMap::new();
+    let mut definitions = Vec::new();
     let entries = [&OP, &BACKWARD_OP, &INCLUDE].map(|record| reference(record, &mut definitions));
     let definitions: Vec<_> = definitions
         .iter()
@@ -19,12 +18,13 @@ pub fn json_schema() -> String {
     )
 }
 
-type Definitions = BTreeMap<&'static str, String>;
+type Definitions = Vec<(&'static str, String)>;
 
 fn reference(record: &'static Record, definitions: &mut Definitions) -> String {
-    if !definitions.contains_key(record.id) {
+    if definitions.iter().all(|(id, _)| *id != record.id) {
+        let index = definitions.len();
         // Claimed first, because a backward op may hold another.
-        definitions.insert(record.id, String::new());
+        definitions.push((record.id, String::new()));
         let properties = record.keys().map(|key| {
             let shape = shape(&key.shape, definitions);
             format!(
@@ -37,7 +37,7 @@ fn reference(record: &'static Record, definitions: &mut Definitions) -> String {
             record.required,
             properties.collect::<Vec<_>>().join(", "),
         );
-        definitions.insert(record.id, body);
+        definitions[index].1 = body;
     }
     format!(r##"{{"$ref": "#/definitions/{}"}}"##, record.id)
 }

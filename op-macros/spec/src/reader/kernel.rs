@@ -99,8 +99,9 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
     }
     // Paddle's generated mappings keep the order of `args`, whatever `param` says.
     if faults.in_paddle_layout() && !op.schema.manual_mapping {
-        kernel.inputs.sort_unstable();
-        kernel.attrs.sort_unstable();
+        for list in [&mut kernel.inputs, &mut kernel.attrs] {
+            crate::sort::sort_by(list, usize::cmp);
+        }
     }
     kernel
 }

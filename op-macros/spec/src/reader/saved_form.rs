@@ -8,7 +8,7 @@ use super::node::{Node, Text};
 use super::signature::{self, ArgType};
 use super::{Severity, default, faults::Faults, set::Set};
 use crate::{Attr, AttrType, naming};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 const RENAMES: [(&str, Part); 3] = [
     ("inputs", Part::Input),
@@ -22,7 +22,10 @@ const TENSOR_ATTRS: [(&str, AttrType); 2] = [
 
 pub(super) fn apply<'a>(set: &mut Set<'a>, compat: &'a [Node], faults: &mut Faults) {
     set.definitions.iter_mut().for_each(give_default_slots);
-    for (index, entries) in by_op(set, compat, faults) {
+    for (index, entries) in by_op(set, compat, faults).into_iter().enumerate() {
+        if entries.is_empty() {
+            continue;
+        }
         let all = set.named(&set.definitions[index].key).to_vec();
         entries
             .iter()
@@ -43,8 +46,8 @@ pub(super) fn apply<'a>(set: &mut Set<'a>, compat: &'a [Node], faults: &mut Faul
 }
 
 /// Groups the entries by their op's best definition. Entries for ops that only C++ defines go.
-fn by_op<'a>(set: &Set, compat: &'a [Node], faults: &mut Faults) -> BTreeMap<usize, Vec<&'a Node>> {
-    let mut groups: BTreeMap<usize, Vec<&Node>> = BTreeMap::new();
+fn by_op<'a>(set: &Set, compat: &'a [Node], faults: &mut Faults) -> Vec<Vec<&'a Node>> {
+    let mut groups: Vec<Vec<&Node>> = vec![Vec::new(); set.definitions.len()];
     for entry in compat {
         let Some((name, _)) = entry
             .text_of("op")
@@ -55,7 +58,7 @@ fn by_op<'a>(set: &Set, compat: &'a [Node], faults: &mut Faults) -> BTreeMap<usi
         let Some(&index) = set.named(&name).first() else {
             continue;
         };
-        let group = groups.entry(index).or_default();
+        let group = &mut groups[index];
         if let Some(first) = group.first().and_then(|first| first.text_of("op")) {
             faults
                 .slip(

@@ -3,7 +3,7 @@
 use super::files::{Entries, FAMILIES, Family, Tier};
 use super::node::{Node, Text};
 use super::{definition::Definition, faults::Faults};
-use crate::{Schema, naming};
+use crate::{Schema, naming, sort};
 use std::collections::{HashMap, HashSet};
 
 pub(super) struct Set<'a> {
@@ -129,7 +129,9 @@ impl<'a> Set<'a> {
     /// Picks each op's definition, and checks that no two ops share a saved name or a struct.
     pub(super) fn choose(&mut self, faults: &mut Faults) {
         let mut best: Vec<_> = self.by_key.values().map(|all| all[0]).collect();
-        best.sort_unstable_by_key(|&index| (self.definitions[index].tier, index));
+        sort::sort_by(&mut best, |&a, &b| {
+            (self.definitions[a].tier, a).cmp(&(self.definitions[b].tier, b))
+        });
         let (mut saved, mut structs) = (HashMap::new(), HashMap::new());
         for index in best {
             let op = &self.definitions[index];
@@ -180,7 +182,7 @@ impl<'a> Set<'a> {
             .filter(|op| op.chosen)
             .map(|op| op.schema)
             .collect();
-        schemas.sort_by(|a, b| a.name.cmp(&b.name));
+        sort::sort_by(&mut schemas, |a, b| a.name.cmp(&b.name));
         schemas
     }
 }

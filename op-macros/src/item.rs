@@ -1,0 +1,84 @@
+//! Parses a function as far as the macros need it.
+//!
+//! The body stays tokens. That spares each expansion the work, and each first build the larger half
+//! of `syn`.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Error, Generics, Result, ReturnType, Token, Type, Visibility};
+
+pub(crate) struct Item {
+    pub attrs: Vec<Attribute>,
+    pub name: Ident,
+    pub generics: Generics,
+    pub params: Vec<Param>,
+    /// The parenthesis that closes the parameters.
+    pub end_of_params: Span,
+    pub output: ReturnType,
+    pub body: Group,
+}
+
+pub(crate) struct Param {
+    pub name: Ident,
+    pub ty: Type,
+}
+
+impl Parse for Item {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let attrs = input.call(Attribute::parse_outer)?;
+        input.parse::<Visibility>()?;
+        input.parse::<Option<Token![const]>>()?;
+        if !input.peek(Token![fn]) {
+            return Err(input.error(
+                "this attribute goes on a function, which cannot be `async`, `unsafe` or `extern`",
+            ));
+        }
+        input.parse::<Token![fn]>()?;
+        let (name, generics, inner);
+        (name, generics) = (input.parse()?, input.parse()?);
+        let end_of_params = syn::parenthesized!(inner in input).span.close();
+        let params = inner
+            .parse_terminated(Param::parse, Token![,])?
+            .into_iter()
+            .collect();
+        let output = input.parse()?;
+        match input.parse::<TokenStream>()?.into_iter().last() {
+            Some(TokenTree::Group(body)) if body.delimiter() != Delimiter::Bracket => Ok(Self {
+                attrs,
+                name,
+                generics,
+                params,
+                end_of_params,
+                output,
+                body,
+            }),
+            _ => Err(Error::new(end_of_params, "this function needs a body")),
+        }
+    }
+}
+
+impl Parse for Param {
+    fn parse(input: ParseStream) -> Result<Self> {
+        input.call(Attribute::parse_outer)?;
+        input.parse::<Option<Token![mut]>>()?;
+        let start = input.span();
+        let name = input
+            .call(Ident::parse_any)
+            .ok()
+            .filter(|name| name != "self" && input.peek(Token![:]) && !input.peek(Token![::]));
+        let Some(name) = name else {
+            return Err(Error::new(
+                start,
+                "a parameter is matched to the op's argument by its name, so write `name: Type` here",
+            ));
+        };
+        input.parse::<Token![:]>()?;
+        let mut ty = input.parse()?;
+        // `macro_rules!` puts an invisible group around a type that it was given.
+        while let Type::Group(group) = ty {
+            ty = *group.elem;
+        }
+        Ok(Self { name, ty })
+    }
+}
