@@ -33,7 +33,7 @@ fn sum(self_: &Number, r#type: i32, view: i32, self_count: i32) -> Number {
 fn main() -> op_registry::Result<()> {
     let (x, [a, b, c]) = (Number(1), black_box([1, 2, 3]));
     let closure: Box<dyn Fn(&Number) -> Number> = black_box(Box::new(move |x| sum(x, a, b, c)));
-    let boxed = nanoseconds_each(1, || drop(black_box(closure(black_box(&x)))));
+    let boxed = nanoseconds_each(1, || _ = black_box(closure(black_box(&x))));
 
     let desc = SavedOp::new("match").with_input("self", ["x"]);
     let call = black_box(Registry::global().bind::<Plain>(&desc)?);
