@@ -55,7 +55,7 @@ pub(crate) enum NumberType {
 }
 
 impl Number {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(value: Option<&Value>) -> Self {
         match value {
             Some(&Value::Bool(value)) => Self(NumberType::Bool, value.into()),
@@ -248,7 +248,7 @@ fn set<T>(entries: &mut Vec<(String, T)>, key: &str, value: T) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn filled(variables: &[Variable]) -> Option<Filled> {
     variables.first().map(|first| Filled {
         count: variables.len(),
@@ -279,7 +279,7 @@ impl OpDesc for SavedOp {
     fn version(&self) -> Option<u32> {
         self.version
     }
-    #[inline]
+    #[inline(always)]
     fn number(&self, name: &str) -> Number {
         Number::of(get(&self.attrs, name))
     }

@@ -44,6 +44,7 @@ pub fn choice_from<C: Choice>(value: AttrValue) -> Result<C, String> {
         .ok_or_else(|| format!("is {word:?}, but must be one of {}", C::VALUES.join(", ")))
 }
 
+#[inline]
 fn present(value: AttrValue<'_>, ty: AttrType) -> Result<Value<'_>, String> {
     match value {
         AttrValue::Value(value) => value.coerce(ty).map_err(|why| why.to_string()),
@@ -59,6 +60,7 @@ macro_rules! from_attr {
         impl<'a> FromAttr<'a> for $ty {
             const TYPE: ParamType = ParamType::of(Base::Attr(AttrType::$attr));
 
+            #[inline]
             fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
                 match present(value, AttrType::$attr)? {
                     Value::$variant($inner) => Ok($convert),

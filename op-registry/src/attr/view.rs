@@ -1,6 +1,6 @@
 //! A saved op seen through its schema.
 
-use super::{FromAttr, read};
+use super::{AttrValue, FromAttr, read};
 use crate::desc::{Number, NumberType};
 use crate::error::{Result, error, suggestion};
 use crate::{OpDesc, OpType};
@@ -82,7 +82,13 @@ impl<'a> View<'a> {
 
     #[inline(never)]
     fn convert<T: FromAttr<'a>>(&self, attr: &'a Attr) -> Result<T> {
-        let value = read(self.schema, self.desc, attr)?.value;
+        // Most attributes are stored as they are declared, and then there is nothing to work out.
+        let is_plain = attr.choices.is_none() && !attr.ty.may_be_tensor();
+        let stored = is_plain.then(|| self.desc.attr(&attr.saved)).flatten();
+        let value = match stored.filter(|value| value.attr_type() == Some(attr.ty)) {
+            Some(value) => AttrValue::Value(value),
+            None => read(self.schema, self.desc, attr)?.value,
+        };
         T::from_attr(value).map_err(|why| {
             error!(
                 BadAttr,
