@@ -14,9 +14,26 @@
 //! ```
 //! use op_onnx::{Context, Onnx, Val, onnx::build};
 //!
-//! #[op_registry::lowering(op_catalog::ops::Trunc, target = Onnx)]
-//! fn trunc(g: &mut Context, x: &Val) -> Val {
-//!     x.less(0).select(&build::ceil(x).build(g), x.floor())
+//! #[op_registry::lowering(op_catalog::ops::EqualAll, target = Onnx)]
+//! fn equal_all(g: &mut Context, x: &Val, y: &Val) -> Val {
+//!     let differences = build::non_zero(&x.equal(y).not()).build(g);
+//!     differences.size().equal(0)
+//! }
+//! ```
+//!
+//! A call with an attribute that its op lacks does not compile:
+//!
+//! ```compile_fail,E0599
+//! fn rule(g: &mut op_onnx::Context, x: &op_onnx::Val) -> op_onnx::Val {
+//!     op_onnx::onnx::build::leaky_relu(x).slope(0.1).build(g)
+//! }
+//! ```
+//!
+//! Nor does one with an attribute of the wrong type:
+//!
+//! ```compile_fail,E0308
+//! fn rule(g: &mut op_onnx::Context, x: &op_onnx::Val) -> op_onnx::Val {
+//!     op_onnx::onnx::build::leaky_relu(x).alpha("0.1").build(g)
 //! }
 //! ```
 

@@ -1,6 +1,6 @@
 //! Holds each new node against the opset. No rule has to.
 
-use crate::problem::Cause;
+use crate::{problem::Cause, write::ATTRIBUTE_TYPES};
 use op_model::OpRef;
 use op_registry::{
     DataType, TensorKind,
@@ -14,6 +14,15 @@ pub const OPSETS: RangeInclusive<u32> = 11..=21;
 /// What `opset` does not allow of this node.
 pub(crate) fn check(schema: &Schema, op: OpRef<'_>, opset: u32) -> Option<Cause> {
     let name = &schema.saved;
+    if op.dialect.as_deref() != Some("onnx") {
+        return Some(format!("its rule makes `{name}`, which is no ONNX op").into());
+    }
+    if let Some(attr) = schema
+        .all_attrs()
+        .find(|attr| !ATTRIBUTE_TYPES.contains(&attr.ty))
+    {
+        return Some(format!("ONNX's `{name}` can have no attribute of type {}", attr.ty).into());
+    }
     let mut needs = Vec::new();
     for checkpoint in &schema.checkpoints {
         let since = checkpoint.opset.unwrap_or(0);
@@ -60,11 +69,6 @@ fn first_opset_for(op: &str, dtype: DataType) -> Option<u32> {
     use DataType::{BF16, Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
     // For booleans, for integers of up to 16 bits, and for wider ones.
     let [bools, narrow, wide] = match op {
-        "Cast" | "Concat" | "DepthToSpace" | "Equal" | "Expand" | "Flatten" | "Gather"
-        | "GatherElements" | "GatherND" | "Identity" | "If" | "Loop" | "NonZero" | "Reshape"
-        | "Resize" | "ScatterElements" | "ScatterND" | "Shape" | "Size" | "Slice" | "Split"
-        | "Squeeze" | "Tile" | "Transpose" | "Unique" | "Unsqueeze" | "Where" | "And" | "Or"
-        | "Xor" | "Not" => [11, 11, 11],
         "Pad" => [13, 11, 11],
         "Abs" | "ArgMax" | "ArgMin" | "BitwiseAnd" | "BitwiseOr" | "BitwiseXor"
         | "DequantizeLinear" | "Einsum" | "Greater" | "Less" | "LessOrEqual"
@@ -75,7 +79,14 @@ fn first_opset_for(op: &str, dtype: DataType) -> Option<u32> {
         | "ReduceMin" | "ReduceProd" | "ReduceSum" => [0, 0, 11],
         "Pow" => [0, 0, 12],
         "Relu" => [0, 14, 14],
-        _ => [0, 0, 0],
+        "Acos" | "Acosh" | "Asin" | "Asinh" | "Atan" | "Atanh" | "AveragePool"
+        | "BatchNormalization" | "Ceil" | "Conv" | "ConvTranspose" | "Cos" | "Cosh" | "Elu" | "Erf"
+        | "Exp" | "Floor" | "Gelu" | "GlobalAveragePool" | "GlobalMaxPool" | "GRU" | "HardSigmoid"
+        | "HardSwish" | "InstanceNormalization" | "IsInf" | "IsNaN" | "LayerNormalization"
+        | "LeakyRelu" | "Log" | "LogSoftmax" | "LSTM" | "MaxPool" | "RandomNormalLike"
+        | "RandomUniformLike" | "Reciprocal" | "RNN" | "RoiAlign" | "Round" | "Selu" | "Sigmoid"
+        | "Sin" | "Sinh" | "Softmax" | "Softplus" | "Softsign" | "Sqrt" | "Tan" | "Tanh" => [0, 0, 0],
+        _ => [11, 11, 11],
     };
     let since = match dtype {
         F16 | F32 | F64 => 11,

@@ -149,6 +149,7 @@ def detection() -> Cases:
         )
     found = {"BBoxes": corners(B, 12, 1), "Scores": real(B, 3, 12, low=0, high=1)}
     limits = {"score_threshold": 0.3, "nms_top_k": 6, "keep_top_k": 7}
+    yield op("multiclass_nms3", **(found | limits | {"score_threshold": 2.0}))
     yield op("multiclass_nms", nms_threshold=0.5, **(found | limits))
     yield op("matrix_nms", post_threshold=0.2, **(found | limits))
     found["BBoxes"], limits["keep_top_k"] = corners(B, 12, 20), -1

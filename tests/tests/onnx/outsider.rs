@@ -23,6 +23,38 @@ fn a_private_op_gets_an_onnx_rule() {
     assert_eq!(first.attrs.get("alpha"), Some(0.25f32.into()));
 }
 
+#[op_registry::ops("tests/onnx/more_onnx.yaml", dialect = "onnx", builders)]
+mod more_onnx {}
+
+#[lowering(private::Shrunk, target = Onnx)]
+fn shrunk(g: &mut Context, x: &Val, on_device: bool) -> Val {
+    match on_device {
+        true => accelerator::build::fma(x).build(g).0,
+        false => more_onnx::build::shrink(x).lambd(2.0).build(g),
+    }
+}
+
+#[test]
+fn a_rule_can_declare_an_onnx_op_but_not_use_another_dialect_s() {
+    let convert = |on_device: bool| {
+        let op = Op::new("shrunk").with_attr("on_device", on_device);
+        let graph = graph(&[2], |b, x| {
+            let y = apply(b, op, x);
+            b.graph_mut()[y].shape = Some(vec![None]);
+            vec![y]
+        });
+        lower(&graph, None)
+    };
+    let written = crate::bytes(&convert(false).unwrap());
+    assert!(written.windows(5).any(|bytes| bytes == b"lambd"));
+    assert!(
+        convert(true)
+            .unwrap_err()
+            .to_string()
+            .contains("`Fma`, which is no ONNX op")
+    );
+}
+
 struct Accelerator;
 
 #[derive(Clone)]

@@ -3,3 +3,9 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+
+- op: shrunk
+  args: (Tensor x, bool on_device)
+  output: Tensor(out)
+  inputs: {x: X}
+  outputs: {out: Out}

@@ -2,9 +2,10 @@
 
 use crate::output::{message, replace_file};
 use anyhow::{Context, Result};
+use bytes::Bytes;
 use op_model::Graph;
 use op_onnx::{OPSETS, Options};
-use std::{io::Write, path::PathBuf};
+use std::{fs::File, io::Write, path::PathBuf};
 
 type InputShape = (String, Vec<Option<usize>>);
 
@@ -41,8 +42,23 @@ fn input_shape(text: &str) -> Result<InputShape, String> {
     Ok((name.to_owned(), sizes.collect::<Result<_, _>>()?))
 }
 
+/// The weights only pass from one file to another. Mapping them spares a copy into fresh pages,
+/// which was 4.6 of the 14.7 ms that a MobileNetV3 took.
+#[allow(unsafe_code)]
+fn map(file: &File) -> Option<Bytes> {
+    let mut options = memmap2::MmapOptions::new();
+    // That saves page faults, but a large file is not read before it is known to fit the program.
+    if file.metadata().ok()?.len() < 1 << 28 {
+        options.populate();
+    }
+    // SAFETY: the file must not be changed in place while this short-lived command runs. The command
+    // itself never does that: it replaces its output by renaming, which leaves the mapped file whole.
+    let mapped = unsafe { options.map(file) };
+    mapped.ok().map(Bytes::from_owner)
+}
+
 pub(crate) fn run(args: Args) -> Result<()> {
-    let graph = Graph::load(&args.model)?;
+    let graph = Graph::load_sharing(&args.model, map)?;
     let mut options = Options::default();
     options.opset = args.opset;
     options.input_shapes = args.input_shape;

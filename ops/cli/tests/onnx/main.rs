@@ -19,11 +19,12 @@ fn folder_with(op: &str) -> tempfile::TempDir {
         "#": "0.t_dtensor",
         "D": [{"#": "0.t_f32"}, [-1, 3], "NCHW", [], 0],
     });
-    let name = |name| serde_json::json!([{"N": "name", "AT": {"#": "0.a_str", "D": name}}]);
+    let name = |name| serde_json::json!({"N": "name", "AT": {"#": "0.a_str", "D": name}});
+    let column = serde_json::json!({"N": "col", "AT": {"#": "0.a_i32", "D": 0}});
     let ops = serde_json::json!([
-        {"#": "1.data", "A": name("x"), "I": [], "O": [{"%": 1, "TT": tensor}]},
+        {"#": "1.data", "A": [name("x")], "I": [], "O": [{"%": 1, "TT": tensor}]},
         {"#": format!("1.{op}"), "A": [], "I": [{"%": 1}], "O": [{"%": 2, "TT": tensor}]},
-        {"#": "1.fetch", "A": name("y"), "I": [{"%": 2}], "O": [{"%": 3, "TT": tensor}]},
+        {"#": "1.fetch", "A": [name("y"), column], "I": [{"%": 2}], "O": [{"%": 3, "TT": tensor}]},
     ]);
     let program = serde_json::json!({
         "base_code": {"magic": "pir", "trainable": false, "version": 1},
@@ -73,6 +74,32 @@ fn a_failure_leaves_the_old_file() {
         assert_eq!(fs::read(&out).unwrap(), b"old");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn mapped_weights_give_what_read_ones_do() {
+    let (model, folder) = (
+        op_tests::reference("models/ppocr_v2_cls"),
+        tempfile::tempdir().unwrap(),
+    );
+    let at = |name| folder.path().join(name);
+    let weights = fs::read(model.join("inference.pdiparams")).unwrap();
+    fs::copy(model.join("inference.pdmodel"), at("inference.pdmodel")).unwrap();
+    for length in [0, 3, 30, weights.len() - 1] {
+        fs::write(at("inference.pdiparams"), &weights[..length]).unwrap();
+        let (code, text) = opreg(folder.path(), "onnx . -o out.onnx");
+        assert!(
+            code == 1 && text.contains("cut short"),
+            "{length}: {code} {text}"
+        );
+    }
+    fs::write(at("inference.pdiparams"), &weights).unwrap();
+    assert_eq!(opreg(folder.path(), "onnx . -o out.onnx").0, 0);
+    let (graph, mut expected) = (op_model::Graph::load(model).unwrap(), Vec::new());
+    let converted = op_onnx::lower(&graph, &op_onnx::Options::default()).unwrap();
+    converted.encode().write(&mut expected).unwrap();
+    assert!(fs::read(at("out.onnx")).unwrap() == expected);
 }
 
 #[test]

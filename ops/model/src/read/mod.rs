@@ -17,7 +17,7 @@ use bytes::Bytes;
 use op_registry::Registry;
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
 /// Why a file could not be read. It prints as the path, the place in the file and the cause.
@@ -62,12 +62,25 @@ impl Graph {
     /// It also reads the weights beside the program, combined or a file each. Without any, the
     /// graph can be inspected but not run.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::load_sharing(path, |_| None)
+    }
+
+    /// As [`load`](Self::load). If `contents` gives the bytes of the combined weights file, such as
+    /// by mapping it into memory, the weights are parts of those and not copies.
+    pub fn load_sharing(
+        path: impl AsRef<Path>,
+        contents: impl FnOnce(&File) -> Option<Bytes>,
+    ) -> Result<Self, LoadError> {
         let program = locate::program(path.as_ref())?;
         let mut graph = read_program(&program).map_err(|it| LoadError::at(&program, it))?;
         match locate::combined_weights(&program) {
             Some(path) => {
-                let mut file = open(&path)?;
-                (graph.read_weights(&mut file)).map_err(|it| LoadError::at(&path, it))?;
+                let file = open(&path)?;
+                let read = match contents(file.get_ref()) {
+                    Some(bytes) => graph.take_weights(&mut Cursor::new(bytes)),
+                    None => graph.read_weights(file),
+                };
+                read.map_err(|it| LoadError::at(&path, it))?;
             }
             None => graph.read_single_weights(&program)?,
         }
@@ -81,11 +94,15 @@ impl Graph {
 
     /// Reads the weights from the contents of a `.pdiparams` file.
     pub fn read_weights(&mut self, mut combined: impl BufRead) -> Result<(), LoadError> {
+        self.take_weights(&mut (&mut combined as &mut dyn BufRead))
+    }
+
+    fn take_weights(&mut self, combined: &mut dyn weights::Source) -> Result<(), LoadError> {
         for id in self.weights() {
-            let value = weights::read(&mut combined, &self[id]).map_err(LoadError::new)?;
+            let value = weights::read(combined, &self[id]).map_err(LoadError::new)?;
             self[id].value = Some(value);
         }
-        weights::expect_end(&mut combined).map_err(LoadError::new)
+        weights::expect_end(combined).map_err(LoadError::new)
     }
 
     /// The weights in the order in which Paddle saves them, which is by name.
@@ -111,7 +128,7 @@ impl Graph {
                     format!("weight `{name}` names a file outside its folder"),
                 )
             })?;
-            let mut file = open(&path)?;
+            let mut file: &mut dyn BufRead = &mut open(&path)?;
             let value = weights::read(&mut file, &self[id])
                 .and_then(|value| weights::expect_end(&mut file).map(|()| value));
             self[id].value = Some(value.map_err(|it| LoadError::at(&path, it))?);

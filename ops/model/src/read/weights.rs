@@ -2,11 +2,36 @@
 
 use super::{foreign, pdmodel::tensor_desc, wire::Message};
 use crate::{HostTensor, Variable, tensor::byte_count};
+use bytes::Bytes;
 use op_registry::TensorKind;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Cursor, Read};
+
+/// The contents of a weights file.
+pub(super) trait Source: BufRead {
+    /// The next `count` bytes, to keep.
+    fn keep(&mut self, count: usize) -> Result<Bytes, String>;
+}
+
+impl Source for &mut dyn BufRead {
+    fn keep(&mut self, count: usize) -> Result<Bytes, String> {
+        bytes(self, count).map(Bytes::from)
+    }
+}
+
+/// Bytes that are in memory already are shared.
+impl Source for Cursor<Bytes> {
+    fn keep(&mut self, count: usize) -> Result<Bytes, String> {
+        let rest = self.get_ref().slice(self.position() as usize..);
+        if rest.len() < count {
+            return Err(cut_short(count, rest.len()));
+        }
+        self.consume(count);
+        Ok(rest.slice(..count))
+    }
+}
 
 /// Reads the next tensor, which must fit `declared`.
-pub(super) fn read(input: &mut dyn BufRead, declared: &Variable) -> Result<HostTensor, String> {
+pub(super) fn read(input: &mut dyn Source, declared: &Variable) -> Result<HostTensor, String> {
     let start = input.fill_buf().map_err(describe)?;
     if let Some(what) = foreign::identify(start) {
         return Err(format!("it is {what}, not Paddle's weights"));
@@ -23,7 +48,7 @@ pub(super) fn expect_end(input: &mut dyn BufRead) -> Result<(), String> {
     }
 }
 
-fn tensor(input: &mut dyn BufRead, declared: &Variable) -> Result<HostTensor, String> {
+fn tensor(input: &mut dyn Source, declared: &Variable) -> Result<HostTensor, String> {
     /// Enough for a dtype and the longest shape.
     const LONGEST_DESC: u32 = 1024;
     /// Offsets of sequences, which a weight has no use for, come in a few levels at most.
@@ -62,7 +87,7 @@ fn tensor(input: &mut dyn BufRead, declared: &Variable) -> Result<HostTensor, St
     }
     let size = byte_count(dtype, &shape);
     let size = size.ok_or_else(|| format!("{dtype}{shape:?} has no size that fits in memory"))?;
-    HostTensor::new(dtype, shape, bytes(input, size)?).map_err(|mismatch| mismatch.to_string())
+    HostTensor::new(dtype, shape, input.keep(size)?).map_err(|mismatch| mismatch.to_string())
 }
 
 fn array<const N: usize>(input: &mut dyn BufRead) -> Result<[u8; N], String> {
@@ -80,13 +105,14 @@ pub(crate) fn bytes(input: &mut dyn Read, count: usize) -> Result<Vec<u8>, Strin
         bytes.try_reserve_exact(more).map_err(|it| it.to_string())?;
         let mut part = input.take(more as u64);
         if part.read_to_end(&mut bytes).map_err(describe)? < more {
-            let left = bytes.len();
-            return Err(format!(
-                "it needs {count} bytes, but the file is cut short after {left}"
-            ));
+            return Err(cut_short(count, bytes.len()));
         }
     }
     Ok(bytes)
+}
+
+fn cut_short(count: usize, left: usize) -> String {
+    format!("it needs {count} bytes, but the file is cut short after {left}")
 }
 
 fn describe(error: io::Error) -> String {

@@ -76,7 +76,7 @@ fn unique(
     dtype: DataType,
     is_sorted: bool,
 ) -> Result<(Val, Option<Val>, Val, Option<Val>)> {
-    let call = build::unique(x).sorted(is_sorted || g.json_version().is_some());
+    let call = build::unique(x).sorted(is_sorted);
     let (call, dims) = match axis.first() {
         Some(&axis) => {
             let (axis, mut dims) = (x.axis(axis)?, x.dims());

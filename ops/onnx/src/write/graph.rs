@@ -8,6 +8,12 @@ use op_registry::{
     spec::{AttrType, Slot},
 };
 
+/// The types that an attribute of an ONNX op can be declared with.
+pub(crate) const ATTRIBUTE_TYPES: [AttrType; 9] = {
+    use AttrType::{Block, Bool, DataType, Float, Floats, Long, Longs, Str, Strs};
+    [Block, Bool, DataType, Float, Floats, Long, Longs, Str, Strs]
+};
+
 /// Smaller tensors stay in the model, where shape inference can read them.
 const SMALLEST_EXTERNAL: usize = 1024;
 /// A runtime can map a weight into memory if it starts on a page.
@@ -86,7 +92,7 @@ impl<'a> Writer<'a> {
             out.text(3, &[source, self.graph[first].name()].join("/"));
         }
         out.text(4, &op.op_type);
-        for attr in &schema.attrs {
+        for attr in schema.all_attrs() {
             if let Some(value) = op.attrs.get(&attr.saved) {
                 out.nest(5, |out| {
                     self.attribute(out.text(1, &attr.saved), attr.ty, value)
@@ -134,6 +140,10 @@ impl<'a> Writer<'a> {
                     .expect("a block of this graph");
                 out.nest(6, |out| self.block(out, block)).int(TYPE, 5)
             }
+            Value::Floats(list) => list
+                .iter()
+                .fold(out, |out, &n| out.float(7, n))
+                .int(TYPE, 6),
             Value::Longs(list) => list.iter().fold(out, |out, &n| out.int(8, n)).int(TYPE, 7),
             Value::Strs(list) => list.iter().fold(out, |out, s| out.text(9, s)).int(TYPE, 8),
             _ => unreachable!("the ONNX dialect has no attribute of type {ty}"),

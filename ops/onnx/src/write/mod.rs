@@ -3,6 +3,8 @@
 mod graph;
 mod wire;
 
+pub(crate) use graph::ATTRIBUTE_TYPES;
+
 use bytes::Bytes;
 use op_model::Graph;
 use std::io::{self, Read, Write};
