@@ -4,7 +4,8 @@
 
 Run it with Paddle 2.6 for `inference.pdmodel`, or with Paddle 3 for `inference.json`. A case is the
 folder OUT/OP-NUMBER, with the program, its weights, NAME.npy for each input, and expected_0.npy,
-expected_1.npy... An empty file `random` marks outputs that differ from run to run.
+expected_1.npy... An empty file `random` marks outputs that differ from run to run, and `by_release`
+those that differ between Paddle's releases.
 """
 
 import shutil
@@ -150,8 +151,8 @@ def main(cases: dict[str, Case]) -> None:
             np.save(folder / f"{key}.npy", values)
         for index, result in enumerate(results):
             np.save(folder / f"expected_{index}.npy", result)
-        if case.random:
-            (folder / "random").touch()
+        for marker in case.markers:
+            (folder / marker).touch()
     # Paddle 3 has dropped some of the old ops and forms.
     if refused and not PADDLE3:
         sys.exit(f"Paddle refused {len(refused)} cases")

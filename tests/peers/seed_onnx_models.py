@@ -26,7 +26,10 @@ if __name__ == "__main__":
     for name in sorted(MODELS.keys() - {"lac"}):
         run_paddle(name, Path(sys.argv[1], name))
     # The trained detector finds nothing in noise, so it gets two parts of its text image.
-    image, parts = np.load(REFERENCE / "models/ppocr_v3_det/x.npy"), Path(sys.argv[1], "parts.npy")
+    image, parts = (
+        np.load(REFERENCE / "models/ppocr_v3_det/x.npy"),
+        Path(sys.argv[1], "parts.npy"),
+    )
     np.save(parts, np.concatenate([image[..., :96, :160], image[..., -96:, -160:]]))
     SECOND_INPUTS["ppocr_v3_det"] = f"x={parts}"
     MODELS.update(SECOND_INPUTS)

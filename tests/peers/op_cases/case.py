@@ -34,7 +34,7 @@ class Case:
     arguments: dict[str, Any]
     fetch: list[str]
     counts: dict[str, int]
-    random: bool
+    markers: list[str]
 
 
 Cases = Iterator[Case]
@@ -43,10 +43,12 @@ Cases = Iterator[Case]
 def op(name: str, fetch: str = "", /, **arguments: Any) -> Case:
     """`fetch` names the output slots to compare, and the argument `counts` sizes output lists.
 
-    With `random=True` only the shape, the mean and the spread can be compared.
+    With `random=True` only the shape, the mean and the spread can be compared. `by_release=True`
+    marks a corner in which Paddle's releases disagree.
     """
-    counts, random = arguments.pop("counts", {}), arguments.pop("random", False)
-    return Case(name, arguments, fetch.split(), counts, random)
+    counts = arguments.pop("counts", {})
+    markers = [key for key in ("random", "by_release") if arguments.pop(key, False)]
+    return Case(name, arguments, fetch.split(), counts, markers)
 
 
 def shaped(values: Any, shape: tuple[int, ...], dtype: str) -> Tensor:

@@ -90,6 +90,9 @@ def pools() -> Cases:
             "pool3d", X=cube, pooling_type=kind, ksize=[2, 3, 2], paddings=[1, 1, 0]
         )
         yield op("pool3d", X=cube, pooling_type=kind, ksize=[2, 2, 3], adaptive=True)
+    yield op(
+        "pool2d", X=x, pooling_type="max", ksize=[3, 4], strides=[4, 1], adaptive=True
+    )
     yield op("pool2d", X=x, pooling_type="avg", ksize=[3, 5], adaptive=True)
     yield op(
         "max_pool2d_with_index", X=x, ksize=[3, 2], strides=[2, 2], paddings=[1, 0]

@@ -26,6 +26,8 @@ def resizing() -> Cases:
         for attrs in variants:
             usual = {"X": x, "interp_method": method, "align_corners": False}
             yield op(f"{method}_interp_v2", **(usual | attrs))
+    last = {"X": real(2, 8, 3, 2), "data_layout": "NHWC", "interp_method": "bicubic"}
+    yield op("bicubic_interp_v2", out_h=5, out_w=6, **last)
     for size in (46, 82, 94):
         how = {"interp_method": "nearest", "align_corners": False}
         yield op(

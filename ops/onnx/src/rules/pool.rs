@@ -129,6 +129,25 @@ fn adaptive_pool(x: &Val, sizes: &[i64], kind: PoolingType) -> Result<Val> {
     }))
 }
 
+/// What `pool2d` does for an adaptive maximum. It does not adapt: `sizes` are those of the result
+/// and of the windows, and a window past the image gives the lowest float.
+fn unadapted_max(x: &Val, sizes: &[i64], strides: &[i32]) -> Result<Val> {
+    let (g, zeros) = (&mut x.context(), vec![0; sizes.len()]);
+    let strides = per_axis("strides", &widen(strides), sizes.len())?;
+    let reach: Vec<_> = sizes
+        .iter()
+        .zip(&strides)
+        .map(|(size, stride)| size * stride)
+        .collect();
+    let padded = x.pad(
+        &g.ints(&[&[0, 0], &zeros[..], &[0, 0], &reach].concat()),
+        f32::MIN,
+    );
+    let (all, _) = build::max_pool(&padded, sizes).strides(&strides).build(g);
+    let axes: Vec<_> = (2..x.rank()).collect();
+    Ok(all.slice_by(&axes, &g.ints(&zeros), &g.ints(sizes), None))
+}
+
 #[lowering(ops::Pool2d, target = Onnx)]
 #[allow(clippy::too_many_arguments)]
 fn pool(
@@ -149,16 +168,7 @@ fn pool(
     let y = if global_pooling {
         adaptive_pool(&x, &vec![1; count], pooling_type)?
     } else if adaptive && pooling_type == PoolingType::Max {
-        // Paddle's kernel does not adapt here: the size is that of the windows and of the result.
-        let kernel = per_axis("kernel_size", kernel_size, count)?;
-        let settings = [strides, &[], &vec![1; count]];
-        let mut window = window(&x, &kernel, settings, PaddingAlgorithm::Valid)?;
-        window
-            .pads
-            .splice(count.., kernel.iter().map(|size| size - 1));
-        let (ends, axes): (_, Vec<_>) = (g.ints(&kernel), (2..x.rank()).collect());
-        let (all, _) = Regular::new(&x, kernel, window, false)?.max(&x).build(g);
-        all.slice_by(&axes, &g.ints(&vec![0; count]), &ends, None)
+        unadapted_max(&x, &per_axis("kernel_size", kernel_size, count)?, strides)?
     } else if adaptive {
         adaptive_pool(&x, kernel_size, pooling_type)?
     } else {

@@ -172,6 +172,15 @@ fn resize(
     Ok(call.sizes(&all).build(g))
 }
 
+fn channels_first(x: &Val, format: DataFormat, method: InterpMethod) -> Val {
+    let image = format.enter(x);
+    match (format.channel_axis(), method) {
+        // Without a node in between, ONNX Runtime undoes the transposition and then cannot resize.
+        (-1, InterpMethod::Bicubic) => image.gather(1, &image.size_of(1).iota()),
+        _ => image,
+    }
+}
+
 macro_rules! interpolations {
     ($($($op:ident)+ => $name:ident($scale:ident: $ty:ty) = $scales:expr, $exact:literal;)*) => {$(
         #[lowering($(ops::$op,)+ target = Onnx)]
@@ -190,7 +199,7 @@ macro_rules! interpolations {
             align_corners: bool,
             align_mode: i32,
         ) -> Result<Val> {
-            let (x, sizes) = (data_format.enter(x), [out_d, out_h, out_w]);
+            let (x, sizes) = (channels_first(x, data_format, interp_method), [out_d, out_h, out_w]);
             let request = Request { out_size, size_tensor, scale_tensor, sizes, scales: $scales };
             let y = resize(&x, &request, $exact, interp_method, align_corners, align_mode)?;
             Ok(data_format.leave(&y))
