@@ -46,7 +46,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStr
         signatures: Vec::new(),
         names: Vec::new(),
     };
-    let body = found.rewrite(body.to_token_stream())?;
+    let body = found.rewrite(body.stream())?;
     let (signatures, (names, spans)): (_, (Vec<_>, Vec<_>)) =
         (found.signatures, found.names.into_iter().unzip());
 

@@ -11,7 +11,7 @@ use syn::{Data, DeriveInput, Error, Field, Fields, LitStr, Result};
 
 const USAGE: &str = "`#[derive(Op)]` needs `#[op(name = \"...\", spec = \"path/to/ops.yaml\")]`";
 
-pub(crate) fn expand(item: DeriveInput) -> Result<TokenStream> {
+pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
     let (mut name, mut path, mut dialect) = (None::<Name>, None::<LitStr>, None::<LitStr>);
     let attribute = item
         .attrs
@@ -86,6 +86,21 @@ pub(crate) fn expand(item: DeriveInput) -> Result<TokenStream> {
             }
         };
     })
+}
+
+/// Stands in for a failed expansion, so that uses of the struct add no errors.
+pub(crate) fn fallback(item: &DeriveInput) -> TokenStream {
+    let (krate, ident) = (crate::manifest::krate(), &item.ident);
+    let (parameters, arguments, bounds) = item.generics.split_for_impl();
+    quote! {
+        impl #parameters #krate::OpType for #ident #arguments #bounds {
+            const CONTRACT: &'static [u8] = b"";
+            fn definition() -> #krate::__private::Definition { ::core::unreachable!() }
+        }
+        impl #parameters #ident #arguments #bounds {
+            pub fn read(_: &dyn #krate::OpDesc) -> #krate::Result<Self> { ::core::unreachable!() }
+        }
+    }
 }
 
 /// Each field with its attribute and that attribute's index. Extra attributes need no field.

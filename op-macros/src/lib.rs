@@ -41,10 +41,8 @@ pub fn ops(options: TokenStream, module: TokenStream) -> TokenStream {
 /// struct has a field for each attribute, in any order.
 #[proc_macro_derive(Op, attributes(op))]
 pub fn derive_op(item: TokenStream) -> TokenStream {
-    or_with_item(
-        syn::parse(item).and_then(derive_op::expand),
-        TokenStream::new(),
-    )
+    let item = syn::parse_macro_input!(item as syn::DeriveInput);
+    or_with_item(derive_op::expand(&item), derive_op::fallback(&item).into())
 }
 
 /// Registers a hand-written argument map.

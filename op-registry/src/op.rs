@@ -83,6 +83,10 @@ impl Op {
         !matches!(self.mapper, Mapper::NeedsArgMap)
     }
 
+    pub(crate) fn has_arg_map(&self) -> bool {
+        matches!(self.mapper, Mapper::Written(..))
+    }
+
     /// A saved op's attributes, by name.
     pub fn view<'a>(&'a self, desc: &'a dyn OpDesc) -> Result<View<'a>> {
         View::new(&self.schema, desc)

@@ -13,7 +13,10 @@ pub trait AnyTensor: Clone + 'static {
     /// `IntArray`; the error says why the elements cannot be had.
     fn for_each_scalar(&self, each: &mut dyn FnMut(Scalar)) -> Result<(), String> {
         let _ = each;
-        Err("its elements are not known".into())
+        Err(
+            "its elements are not known, since its type leaves out `AnyTensor::for_each_scalar`"
+                .into(),
+        )
     }
 }
 

@@ -42,4 +42,6 @@ mod manual {
     struct Models;
     #[doc = include_str!("../../docs/onnx.md")]
     struct Onnx;
+    #[doc = include_str!("../../docs/runtime.md")]
+    struct Runtime;
 }

@@ -8,8 +8,8 @@ const KEYWORDS: &[&str] = &[
     "virtual", "where", "while", "yield",
 ];
 
-/// Keywords with no raw form, and the methods that every op struct has.
-const TAKEN: &[&str] = &["crate", "self", "super", "view", "desc", "build"];
+/// Keywords with no raw form, and names that generated code or a kernel's context has.
+const TAKEN: &[&str] = &["crate", "self", "super", "view", "build", "ctx"];
 
 /// The form in which two spellings of an argument's name are compared: lower case, with no
 /// underscores at either end or in a row.

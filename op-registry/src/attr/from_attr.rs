@@ -185,7 +185,7 @@ macro_rules! __choices {
 
         impl ::core::convert::From<$name> for $crate::Value<'_> {
             fn from(choice: $name) -> Self {
-                choice.as_str().into()
+                ::core::convert::From::from(choice.as_str())
             }
         }
 

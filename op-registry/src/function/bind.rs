@@ -61,8 +61,8 @@ impl Binder<'_> {
     ) -> Result<Plan> {
         self.plan.param_names = function.param_names;
         self.op.check_version(self.desc)?;
-        // A function was checked against one op, but serves every op that names it.
-        if !std::ptr::eq((function.op)().schema(), self.op.schema()) {
+        // A function was checked against one op's YAML, but serves every op and mapping that names it.
+        if self.op.has_arg_map() || !std::ptr::eq((function.op)().schema(), self.op.schema()) {
             self.check_order(sources, function.place)?;
         }
         if sources.len() != instance.params.len() {

@@ -28,7 +28,11 @@ pub const fn check_saved_names(contract: &'static [u8], names: &[Named]) -> Verd
                         .say(template, &[kernel.name])
                         .signature(&kernel, "Tensor");
                 }
-                // Paddle's own mappings name kernels that its YAML lacks.
+                None if function(contract, Role::Uncheckable, Some(name)).is_none() => {
+                    let template = "the op `{}` declares no kernel `{}`; add it to the YAML, or vouch for it with the option `undeclared({})`";
+                    return Verdict::blaming(at)
+                        .say(template, &[saved.name, name.as_bytes(), name.as_bytes()]);
+                }
                 _ => ("", &[] as &[u8], ""),
             },
             Named::Input(name) => (name, saved.params, "input slot"),

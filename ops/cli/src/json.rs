@@ -43,6 +43,15 @@ impl Request {
         let attrs = self.attrs.iter().map(|(name, json)| {
             let stored = Stored::deserialize(json)
                 .with_context(|| format!("op `{}`, attribute `{name}`", self.op))?;
+            let overflows = |number: &f32| number.is_infinite();
+            if matches!(&stored, Stored::Float(number) if overflows(number))
+                || matches!(&stored, Stored::Floats(list) if list.iter().any(overflows))
+            {
+                bail!(
+                    "op `{}`, attribute `{name}`: the number is too large for a FLOAT",
+                    self.op
+                );
+            }
             Ok((name.clone(), stored.into()))
         });
         let (inputs, outputs, attrs) = (

@@ -38,7 +38,13 @@ fn the_macros_work_under_another_name() {
         &workspace().join("op-registry/examples/quickstart.yaml"),
         "examples/quickstart.yaml",
     );
-    outside.write("src/main.rs", example.replace("op_registry", "reg") + more);
+    outside.write(
+        "src/main.rs",
+        format!(
+            "#![deny(warnings)] #![allow(dead_code)]\n{}{more}",
+            example.replace("op_registry", "reg")
+        ),
+    );
     assert!(outside.succeed("run").contains("[3.0, 6.0]"));
     outside.edit(
         "Cargo.toml",

@@ -284,6 +284,84 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("twice(b_grad, by)", "twice(§b, by)", "no input"),
     ("twice(b_grad, by)", "twice(b_grad, §bye)", "`bye`"),
     ("twice(b_grad, by)", "§twice(b_grad, by, 1)", "is given 3"),
+    (
+        "Tensor(x_grad)",
+        "Tensor(x_grad), Tensor(§bias)",
+        "not the gradient of an input",
+    ),
+    (
+        "Tensor(x_grad)",
+        "Tensor(x_grad), Tensor(§out_grad)",
+        "not the gradient of an input",
+    ),
+    (
+        "forward: mix (Tensor x, Tensor[] ys, Tensor bias",
+        "forward: mix (Tensor §bias, Tensor[] ys, Tensor x",
+        "matched by position",
+    ),
+    (
+        "Scalar gain, int axis)",
+        "Scalar gain, int axis = §2)",
+        "but `-1` in `mix`",
+    ),
+    (
+        "output: Tensor(out), Tensor(mask)",
+        "output: Tensor(out) §Tensor(mask)",
+        "separated by commas",
+    ),
+    (
+        "  output: Tensor(out), Tensor(mask)",
+        "  §ouptut: Tensor(out), Tensor(mask)",
+        "did you mean `output`",
+    ),
+    ("Tensor bias, IntArray", "§Tensor bias IntArray", "comma"),
+    (
+        "  optional: bias",
+        "  §include: other.yaml",
+        "not a key of an op",
+    ),
+    ("[near, far]", "[near, far], §other: null", "empty value"),
+    ("{x: X}", "{x: §X Y}", "expected one name"),
+    (
+        "{data_type: float}",
+        "{tensor_name: §X}",
+        "both saved as `X`",
+    ),
+    (
+        "[bool fast = false]",
+        "[§bool dim = false]",
+        "has one that is a `int`",
+    ),
+    (
+        "    data_type:",
+        "    when: {mode: §fur}\n    data_type:",
+        "did you mean `far`",
+    ),
+    (
+        "    data_type:",
+        "    output: [out, mask, §out]\n    data_type:",
+        "listed twice",
+    ),
+    (
+        "param: [mask, out_grad]",
+        "param: [mask, axis, §out_grad]",
+        "must come before",
+    ),
+    (
+        "  output: Tensor(b)\n",
+        "  output: Tensor(b)\n  invoke: §thrice(a)\n",
+        "`thrice`",
+    ),
+    (
+        "  output: Tensor(b)\n",
+        "  output: Tensor(b)\n  version: [{checkpoint: a, action: [delete_attr: §by]}]\n",
+        "still has it",
+    ),
+    (
+        "  output: Tensor(b)\n",
+        "  output: Tensor(b)\n  version: [{checkpoint: a, action: [add_attr: by, add_attr: §by]}]\n",
+        "added twice",
+    ),
     ("  optional: bias", "  optional: a§: b", "not valid YAML"),
 ];
 
@@ -396,6 +474,21 @@ fn paddles_side_files_are_held_against_the_definitions() {
             "op_compat.yaml",
             "- {op: mix, int_array: {size: {data_type: int}}}",
             "did you mean `sizes`",
+        ),
+        (
+            "op_compat.yaml",
+            "- {op: mux, backward: mix_grad, inputs: {ys: Y}}",
+            "did you mean `mix`",
+        ),
+        (
+            "op_compat.yaml",
+            "- {op: mix, backward: twice_grad}",
+            "no gradient op of `mix`",
+        ),
+        (
+            "op_version.yaml",
+            "- {op: twic, version: [{checkpoint: a, action: [add_attr: by]}]}",
+            "did you mean `twice`",
         ),
         ("op_compat.yaml", "[op: twice, op: twice]", "second entry"),
         (

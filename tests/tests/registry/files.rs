@@ -122,6 +122,18 @@ fn a_file_as_people_save_it_reads_the_same() {
 }
 
 #[test]
+fn values_keep_their_spelling_and_merge_keys_work() {
+    let yaml = "# range [0, 1)\n".repeat(500)
+        + "- &first {op: a, args: (str m), doc: 'in [0, 1)', choices: {m: [1.10, 0x10, 1e3, True, 'null']}}\n- {<<: *first, op: b}";
+    for schema in schemas(read(yaml)) {
+        assert_eq!(
+            schema.attrs[0].choices.as_ref().unwrap().values,
+            ["1.10", "0x10", "1e3", "True", "null"]
+        );
+    }
+}
+
+#[test]
 fn includes_are_relative_and_read_once() {
     let files = [
         ("all.yaml", "[include: à b/one.yaml, include: à b/two.yaml]"),
@@ -172,7 +184,8 @@ fn input_past_a_limit_is_refused() {
     let cases = [
         ("[".repeat(1_000_000), "limit of 64"),
         (format!("{}x", "- ".repeat(100)), "limit of 64"),
-        (bomb, "limit"),
+        (bomb, "aliases add more than the limit"),
+        (format!("[{}]", "a,".repeat(2_000_000)), "limit of 1000000"),
         (wide, "aliases add more than the limit"),
         (format!("#{}", " ".repeat(16 << 20)), "limit of 16 MiB"),
         (

@@ -13,7 +13,7 @@ fn add(op: nn::Add<'_>) -> Result<Mapping> {
     })
 }
 
-#[arg_map(other::Reshape)]
+#[arg_map(other::Reshape, undeclared(reshape_infer))]
 fn reshape(_: other::Reshape<'_>) -> Result<Mapping> {
     Ok(match (input!(ShapeTensor), output!(XShape)) {
         (Some(_), _) => signature!(reshape(X; ShapeTensor) -> Out, XShape),

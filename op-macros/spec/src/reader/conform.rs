@@ -29,24 +29,45 @@ fn check(node: &Node, shape: &Shape, key: Text, outer: &'static Record, faults: 
         (Some(Shape::List(item)), Node::List(_, items)) => {
             items
                 .iter()
-                .for_each(|node| check(node, item, key, outer, faults));
+                .for_each(|node| check_present(node, item, key, outer, faults));
         }
         (Some(Shape::Map(value)), _) => {
             check_repeats(node, faults);
             node.entries()
-                .for_each(|(key, node)| check(node, value, key, outer, faults));
+                .for_each(|(key, node)| check_present(node, value, key, outer, faults));
         }
         (Some(Shape::Record(record)), _) => check_record(node, record, Some(outer), faults),
         (Some(_), _) => {}
         (None, _) => {
             let message = format!("`{key}` takes {}", describe(shape));
             // Only Paddle's optional parts are ever written in the wrong shape.
-            let _ = if &*key == "extra" {
+            let fault = if &*key == "extra" {
                 faults.slip(key, message)
             } else {
                 faults.error(key, message)
             };
+            if &*key == "outputs" && node.text().is_some() {
+                fault.help("did you mean `output`?");
+            }
         }
+    }
+}
+
+/// A known key may be left empty, but an item or a user's key with no value would be lost.
+fn check_present(
+    node: &Node,
+    shape: &Shape,
+    key: Text,
+    outer: &'static Record,
+    faults: &mut Faults,
+) {
+    match node {
+        Node::Null(_) => drop(
+            faults
+                .slip(key, format!("`{key}` has an empty value"))
+                .help("YAML reads `null` and `~` as nothing; put them in quotes"),
+        ),
+        _ => check(node, shape, key, outer, faults),
     }
 }
 

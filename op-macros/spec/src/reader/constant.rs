@@ -225,8 +225,8 @@ fn resolve(path: &str, arguments: Option<Vec<Constant>>) -> Outcome {
         };
     }
     Ok(match (name, arguments) {
-        ("true", None) => Constant::Bool(true),
-        ("false", None) => Constant::Bool(false),
+        ("true" | "True" | "TRUE", None) => Constant::Bool(true),
+        ("false" | "False" | "FALSE", None) => Constant::Bool(false),
         ("none", None) if name != path => Constant::Nothing,
         ("INT_MAX" | "INT32_MAX" | "numeric_limits<int>::max", _) => Constant::Int(i32::MAX.into()),
         ("INT_MIN" | "INT32_MIN" | "numeric_limits<int>::min", _) => Constant::Int(i32::MIN.into()),

@@ -2,33 +2,30 @@
 
 use super::constant::{Constant, Unreadable, evaluate};
 use super::{Severity, faults::Faults, node::Text};
-use crate::{Attr, AttrType, Scalar, Value};
+use crate::{Attr, AttrType, Choices, Scalar, Value};
 
-/// The value of `text` as `attr` would be stored. A default that does not fit is reported with
+/// The value of `text` as `attr` would be stored; messages call it `noun`. One that does not fit is reported with
 /// `severity` and gives none.
 pub(super) fn typed(
+    noun: &str,
     text: Text,
     attr: &Attr,
     severity: Severity,
     faults: &mut Faults,
 ) -> Option<Value<'static>> {
-    let Attr { name, ty, .. } = attr;
+    let (ty, subject) = (&attr.ty, format!("the {noun} of `{}`", attr.name));
     let constant = match evaluate(&text) {
         Ok(Constant::Nothing) => return None,
         Ok(constant) => constant,
         Err(Unreadable::Foreign(path)) => {
             faults.slip(
                 text,
-                format!("the default of `{name}` needs the value of `{path}`, which is not known"),
+                format!("{subject} needs the value of `{path}`, which is not known"),
             );
             return None;
         }
         Err(Unreadable::Invalid(why)) => {
-            let fault = faults.report(
-                severity,
-                text,
-                format!("the default of `{name}` cannot be read: {why}"),
-            );
+            let fault = faults.report(severity, text, format!("{subject} cannot be read: {why}"));
             if *ty == AttrType::Str && !text.starts_with('"') {
                 fault.help(format!("a string stands in double quotes: `\"{text}\"`"));
             }
@@ -39,10 +36,7 @@ pub(super) fn typed(
         (Constant::Bool(truth), AttrType::Int | AttrType::Long, _)
             if severity == Severity::Error =>
         {
-            faults.slip(
-                text,
-                format!("the default of `{name}` is `{text}`, which is no `{ty}`"),
-            );
+            faults.slip(text, format!("{subject} is `{text}`, which is no `{ty}`"));
             fit(&Constant::Int((*truth).into()), *ty)
         }
         (Constant::Str(digits), AttrType::Scalar, _) if digits.parse::<Scalar>().is_err() => {
@@ -84,26 +78,34 @@ pub(super) fn typed(
     faults.report(
         severity,
         text,
-        format!("the default of `{name}` is `{text}`, which {why}"),
+        format!("{subject} is `{text}`, which {why}"),
     );
     None
 }
 
 /// Like [`typed`] for the value of a YAML key, where YAML has taken the quotes off `"NCHW"`.
 pub(super) fn of_key(
+    noun: &str,
     text: Text,
     attr: &Attr,
     severity: Severity,
     faults: &mut Faults,
 ) -> Option<Value<'static>> {
-    let is_listed = attr
-        .choices
-        .as_ref()
-        .is_none_or(|choices| choices.values.iter().any(|value| *value == *text));
-    if attr.ty == AttrType::Str && evaluate(&text).is_err() && !text.contains('"') && is_listed {
+    let is_listed = |choices: &Choices| choices.values.iter().any(|value| *value == *text);
+    if attr.ty == AttrType::Str
+        && (attr.choices.as_ref().is_some_and(is_listed)
+            || evaluate(&text).is_err() && !text.contains('"'))
+    {
+        if let Some(choices) = attr.choices.as_ref().filter(|choices| !is_listed(choices)) {
+            let message = format!("`{text}` is not one of the choices of `{}`", attr.name);
+            faults
+                .report(severity, text, message)
+                .suggest(&text, choices.values.iter().map(String::as_str));
+            return None;
+        }
         return Some(text.as_str().to_owned().into());
     }
-    typed(text, attr, severity, faults)
+    typed(noun, text, attr, severity, faults)
 }
 
 /// The constant as a value of `ty`. The error names the type whose range it is out of, if any.

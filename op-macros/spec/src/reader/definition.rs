@@ -104,7 +104,14 @@ impl<'a> Definition<'a> {
         if !signature::is_name(if name.is_empty() { names } else { name }, faults) {
             return None;
         }
-        let signature = Signature::parse(entry.text_of("args"), entry.text_of("output"), faults);
+        let mut signature =
+            Signature::parse(entry.text_of("args"), entry.text_of("output"), faults);
+        // The outputs may stand under a key that has been reported.
+        let is_misspelt = |(key, value): (Text, &Node)| {
+            value.text().is_some() && crate::naming::nearest(&key, ["output"]).is_some()
+        };
+        signature.partial |= entry.text_of("output").is_none()
+            && (entry.get("output").is_some() || entry.entries().any(is_misspelt));
         let prefix = family.prefix;
         let schema = Schema {
             name: format!("{prefix}{name}"),
@@ -374,7 +381,7 @@ impl<'a> Definition<'a> {
             let Some(text) = arg.default.filter(|_| arg.ty != ArgType::Unknown) else {
                 continue;
             };
-            attr.default = default::typed(text, attr, Severity::Error, faults);
+            attr.default = default::typed("default", text, attr, Severity::Error, faults);
             if attr.optional && attr.default.is_some() {
                 faults.error(
                     arg.name,

@@ -15,7 +15,8 @@ pub(super) struct Faults {
 }
 
 /// A fault that was just reported, to add to. Past the limit on messages it does nothing.
-pub(super) struct Fault<'a>(Option<(&'a mut Diagnostic, &'a [Source])>);
+/// The number is how many names its suggestion may look at.
+pub(super) struct Fault<'a>(Option<(&'a mut Diagnostic, &'a [Source])>, usize);
 
 impl Faults {
     pub(super) fn new(slip_severity: Severity) -> Self {
@@ -47,7 +48,7 @@ impl Faults {
                 self.left_out.0 + 1,
                 self.left_out.1 || severity == Severity::Error,
             );
-            return Fault(None);
+            return Fault(None, 0);
         }
         let location = Some(self.sources[place.leaf.file].locate(place));
         self.found.push(Diagnostic {
@@ -57,10 +58,16 @@ impl Faults {
             related: None,
             help: None,
         });
+        let reach = if self.found.len() <= 20 {
+            usize::MAX
+        } else {
+            250
+        };
         Fault(
             self.found
                 .last_mut()
                 .map(|fault| (fault, self.sources.as_slice())),
+            reach,
         )
     }
 
@@ -126,7 +133,8 @@ impl Fault<'_> {
         if self.0.is_none() {
             return self;
         }
-        let known: Vec<_> = known.into_iter().collect();
+        // Comparing every name of a large set for each of very many faults would take seconds.
+        let known: Vec<_> = known.into_iter().take(self.1).collect();
         match nearest(word, known.iter().copied()) {
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None if (1..=24).contains(&known.len()) => {

@@ -205,7 +205,7 @@ impl Loader<'_> {
         chain.push(identity);
         for node in self.items(path, named_at) {
             let has = |key| node.entries().any(|(name, _)| &*name == key);
-            if has("include") {
+            if has("include") && !has("op") && !has("backward_op") {
                 conform::entry(&node, &keys::INCLUDE, self.faults);
                 if let Some(name) = node.text_of("include") {
                     self.definitions(

@@ -12,6 +12,21 @@ use crate::{Attr, Gradient, GradientSlot, GradientSource};
 pub(super) fn resolve(set: &mut Set, faults: &mut Faults) {
     for index in 0..set.definitions.len() {
         let forward = &set.definitions[index];
+        let invoked = forward
+            .entry
+            .text_of("invoke")
+            .filter(|_| !forward.is_backward && forward.tier == Tier::Saved);
+        if let Some(name) = invoked
+            .map(|call| call.word().0)
+            .filter(|name| !faults.in_paddle_layout() && set.named_by(forward, name).is_none())
+        {
+            faults
+                .error(
+                    name,
+                    format!("`invoke` calls `{name}`, which is not defined"),
+                )
+                .suggest(&name, set.names(false));
+        }
         let Some(backward) = forward.backward.map(|backward| &set.definitions[backward]) else {
             continue;
         };
@@ -150,17 +165,27 @@ impl Pair<'_, '_> {
             true => GradientSource::InputGradInFull,
             false => GradientSource::InputGrad,
         };
+        let own_slot = self
+            .backward
+            .schema
+            .outputs
+            .iter()
+            .find(|slot| slot.name == name);
+        let may_overwrite = self.backward.tier != Tier::Saved
+            || own_slot.is_some_and(|slot| slot.intermediate || slot.in_place_of.is_some());
         let candidates: &[_] = match is_input {
             true => &[
                 (inputs, name, GradientSource::Input),
                 (outputs, name, GradientSource::Output),
                 (outputs, of, GradientSource::OutputGrad),
             ],
-            false => &[
+            // Only an output that is declared as scratch or in place may write over the forward op's.
+            false if may_overwrite => &[
                 (inputs, of, input_grad),
                 (inputs, name, GradientSource::Input),
                 (outputs, of, GradientSource::OutputGrad),
             ],
+            false => &[(inputs, of, input_grad)],
         };
         for &((args, slots), wanted, source) in candidates {
             if let Some(index) = position(args, wanted) {
@@ -170,13 +195,7 @@ impl Pair<'_, '_> {
         }
         // An output may also be an input, updated in place.
         let own = &self.backward.signature.inputs;
-        let in_place = self
-            .backward
-            .schema
-            .outputs
-            .iter()
-            .find(|slot| slot.name == name)
-            .and_then(|slot| slot.in_place_of);
+        let in_place = own_slot.and_then(|slot| slot.in_place_of);
         if let Some(index) = in_place
             .or_else(|| position(own, name.strip_suffix("_out")?))
             .filter(|_| !is_input)
@@ -338,7 +357,7 @@ impl Pair<'_, '_> {
         for (attr, literal) in literals {
             gradient.fixed_attrs.push((
                 attr.saved.clone(),
-                default::typed(literal, attr, Severity::Error, faults)?,
+                default::typed("value", literal, attr, Severity::Error, faults)?,
             ));
         }
         Some(gradient)

@@ -13,11 +13,13 @@ const ARGUMENTS: [Part; 2] = [Part::Input, Part::Attr];
 pub(super) fn resolve(op: &mut Definition, faults: &mut Faults) {
     let nodes = op.entry.items_of("kernel");
     let mut kernels: Vec<(Text, Kernel)> = Vec::new();
+    let mut is_sound = !op.signature.partial;
     for node in nodes {
         let template = Kernel {
             when: conditions(op, node, faults),
             ..arguments(op, node, faults)
         };
+        is_sound &= template.when.len() == node.entries_of("when").count();
         for (name, kinds) in node
             .text_of("func")
             .map(|text| functions(text, faults))
@@ -40,7 +42,9 @@ pub(super) fn resolve(op: &mut Definition, faults: &mut Faults) {
             if let Some(kinds) = kinds {
                 read_kinds(op, &mut kernel, name, kinds, faults);
             }
-            check_reachable(op, &kernels, name, &kernel, faults);
+            if is_sound {
+                check_reachable(op, &kernels, name, &kernel, faults);
+            }
             kernels.push((name, kernel));
         }
     }
@@ -68,11 +72,14 @@ fn taking_everything(op: &Definition) -> Kernel {
 fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
     let mut kernel = taking_everything(op);
     if node.get("output").is_some() {
-        let found = node
-            .names_of("output")
-            .into_iter()
-            .filter_map(|name| op.expect(name, &[Part::Output], "output", Severity::Error, faults));
-        kernel.outputs = found.map(|(_, index)| index).take(MAX_ARGUMENTS).collect();
+        kernel.outputs.clear();
+        for name in node.names_of("output") {
+            if let Some((_, index)) =
+                op.expect(name, &[Part::Output], "output", Severity::Error, faults)
+            {
+                add_once(&mut kernel.outputs, index, name, faults);
+            }
+        }
     }
     if node.get("param").is_none() {
         return kernel;
@@ -80,7 +87,18 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
     (kernel.inputs, kernel.attrs) = (Vec::new(), Vec::new());
     for name in node.names_of("param") {
         let (list, index) = match op.find(&name, &ARGUMENTS) {
-            Some((Part::Input, index)) => (&mut kernel.inputs, index),
+            Some((Part::Input, index)) => {
+                if let (Some(&attr), Tier::Saved) = (kernel.attrs.first(), op.tier) {
+                    faults.slip(
+                        name,
+                        format!(
+                            "the tensor `{name}` must come before the attribute `{}`",
+                            op.schema.attrs[attr].name
+                        ),
+                    );
+                }
+                (&mut kernel.inputs, index)
+            }
             Some((_, index)) => (&mut kernel.attrs, index),
             None => {
                 // A mapping in Paddle's C++ may pass what the definition does not declare.
@@ -91,11 +109,7 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
                 continue;
             }
         };
-        if list.contains(&index) {
-            faults.slip(name, format!("`param` names `{name}` twice"));
-        } else {
-            list.push(index);
-        }
+        add_once(list, index, name, faults);
     }
     // Paddle's generated mappings keep the order of `args`, whatever `param` says.
     if faults.in_paddle_layout() && !op.schema.manual_mapping {
@@ -104,6 +118,14 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
         }
     }
     kernel
+}
+
+fn add_once(list: &mut Vec<usize>, index: usize, name: Text, faults: &mut Faults) {
+    if list.contains(&index) {
+        faults.slip(name, format!("`{name}` is listed twice"));
+    } else {
+        list.push(index);
+    }
 }
 
 /// Reads `when`.
@@ -118,12 +140,7 @@ fn conditions(op: &Definition, node: &Node, faults: &mut Faults) -> Vec<(usize, 
             op.report_unknown(name, &[Part::Attr], "when", Severity::Error, faults);
             return None;
         };
-        let value = default::of_key(
-            value.text().unwrap_or(name.cut_at(0).0),
-            attr,
-            Severity::Error,
-            faults,
-        )?;
+        let value = default::of_key("value", value.text()?, attr, Severity::Error, faults)?;
         Some((index, value))
     };
     node.entries_of("when").filter_map(condition).collect()
@@ -335,7 +352,7 @@ fn infer_meta(op: &Definition, node: &Node, faults: &mut Faults) -> Option<Infer
             .is_empty()
             .then_some(InferMeta { func, params });
     }
-    let param = |name: Text| match name.parse() {
+    let param = |name: Text| match name.to_ascii_lowercase().parse() {
         Ok(truth) => Some(Argument::Literal(Value::Bool(truth))),
         Err(_) => match op.expect(name, &ARGUMENTS, "param", faults.slip_severity, faults)? {
             (Part::Input, index) => Some(Argument::Input(index)),

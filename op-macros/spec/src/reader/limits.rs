@@ -4,6 +4,8 @@
 pub(super) const MAX_FILE_SIZE: u64 = 16 << 20;
 /// Lists and maps inside one another, and brackets in a default.
 pub(super) const MAX_NESTING: usize = 64;
+/// Scalars, lists and maps in one file. An op has about thirty.
+pub(super) const MAX_NODES: usize = 1_000_000;
 /// Bytes that aliases may add to a file.
 pub(super) const MAX_EXPANSION: usize = 1 << 20;
 /// Files that include one another in a chain.

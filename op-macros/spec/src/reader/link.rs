@@ -1,7 +1,9 @@
 //! Pairs each op with its backward op, and holds the two against each other.
 
+use super::constant::{Constant, evaluate};
 use super::definition::{ALL_PARTS, Definition, Part};
-use super::signature::{Arg, ArgType};
+use super::node::Text;
+use super::signature::{Arg, ArgType, position};
 use super::{faults::Faults, set::Set};
 
 pub(super) fn connect(set: &mut Set, faults: &mut Faults) {
@@ -142,6 +144,8 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
             .iter()
             .zip(real)
             .find(|(said, real)| !same_type(said, real));
+
+        let is_elsewhere = |arg: &Arg| position(real, arg.name()).is_some();
         // Trailing arguments that the gradient has no use for may be left out.
         let miscounted = said.len() > real.len() || part == Part::Output && said.len() < real.len();
         if miscounted {
@@ -168,8 +172,39 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
                 real.type_text,
                 format!("`{}` is declared here", real.name()),
             );
+        } else if let Some((said, real)) = said
+            .iter()
+            .zip(real)
+            .find(|(said, at)| said.name() != at.name() && is_elsewhere(said))
+        {
+            let message = format!(
+                "`{}` stands where `{named}` has `{}`, and the two are matched by position",
+                said.name(),
+                real.name()
+            );
+            faults
+                .slip(said.place(), message)
+                .against(real.place(), "declared here");
+        } else if let Some((said, real)) = said
+            .iter()
+            .zip(real)
+            .find_map(|(said, real)| differing_defaults(said, real))
+        {
+            faults
+                .slip(
+                    said,
+                    format!("the default is `{said}` here, but `{real}` in `{named}`"),
+                )
+                .against(real, "declared here");
         }
     }
+}
+
+fn differing_defaults<'a>(said: &Arg<'a>, real: &Arg<'a>) -> Option<(Text<'a>, Text<'a>)> {
+    let (said, real) = said.default.zip(real.default)?;
+    let (a, b) = evaluate(&said).ok().zip(evaluate(&real).ok())?;
+    let as_float = |constant: &Constant| constant.as_f64().map(|number| number as f32);
+    (a != b && (as_float(&a).is_none() || as_float(&a) != as_float(&b))).then_some((said, real))
 }
 
 pub(super) fn same_type(a: &Arg, b: &Arg) -> bool {

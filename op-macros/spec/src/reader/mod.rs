@@ -15,7 +15,9 @@ mod keys;
 mod limits;
 mod link;
 mod node;
+mod saved_attrs;
 mod saved_form;
+mod saved_names;
 mod set;
 mod signature;
 mod source;
@@ -87,7 +89,13 @@ pub fn read(path: impl AsRef<Path>) -> Report {
     version::apply(&mut set, &entries.versions, faults);
     gradient::resolve(&mut set, faults);
 
-    let (diagnostics, files) = faults.finish();
+    let (mut diagnostics, files) = faults.finish();
+    let is_part_of_a_folder = !is_folder && path.with_file_name("op_compat.yaml").exists();
+    if let Some(last) = diagnostics.last_mut().filter(|_| is_part_of_a_folder) {
+        last.help = Some(
+            "this file is part of a folder in Paddle's layout; give the path of the folder".into(),
+        );
+    }
     let mut report = Report {
         schemas: Vec::new(),
         diagnostics,

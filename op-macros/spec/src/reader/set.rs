@@ -1,8 +1,9 @@
 //! All definitions of an op set, and the choice among those of one op.
 
+use super::definition::{ALL_PARTS, Definition};
+use super::faults::Faults;
 use super::files::{Entries, FAMILIES, Family, Tier};
 use super::node::{Node, Text};
-use super::{definition::Definition, faults::Faults};
 use crate::{Schema, naming, sort};
 use std::collections::{HashMap, HashSet};
 
@@ -117,6 +118,48 @@ impl<'a> Set<'a> {
             .find(|&&index| self.definitions[index].family == from.family)
             .or(all.first())
             .copied()
+    }
+
+    /// An op, then its backward ops by order.
+    pub(super) fn chain(&self, index: usize) -> Vec<usize> {
+        let mut chain = vec![index];
+        let mut next = self.definitions[index].backward;
+        // No real chain is longer than four, and a cycle must end somewhere.
+        while let Some(index) = next.filter(|index| !chain.contains(index) && chain.len() < 16) {
+            chain.push(index);
+            next = self.definitions[index].backward;
+        }
+        chain
+    }
+
+    /// Reports an entry for an unknown op, which is usually one that only C++ defines, if it is one
+    /// letter from an op that `is_free` and that has all the `arguments` which the entry names.
+    pub(super) fn report_if_misspelt(
+        &self,
+        name: Text,
+        arguments: Vec<Text>,
+        is_free: &dyn Fn(usize, &Definition) -> bool,
+        faults: &mut Faults,
+    ) {
+        let without_digits = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+        let meant = self.definitions.iter().enumerate().find(|(index, op)| {
+            op.key.len().abs_diff(name.len()) <= 1
+            && op.tier == Tier::Saved
+            && op.key.as_bytes()[0] == name.bytes().next().unwrap_or(0)
+            && is_free(*index, op)
+            && arguments.iter().all(|argument| op.find(argument, &ALL_PARTS).is_some())
+            && strsim::osa_distance(&op.key, &name) == 1
+            // `conv3d` is no misspelling of `conv2d`.
+            && without_digits(&op.key) != without_digits(&name)
+        });
+        if let Some((_, op)) = meant.filter(|_| !arguments.is_empty() && !self.incomplete) {
+            faults
+                .slip(
+                    name,
+                    format!("no op `{name}` is defined, so this entry is not used"),
+                )
+                .help(format!("did you mean `{}`?", op.key));
+        }
     }
 
     pub(super) fn names(&self, backward: bool) -> impl Iterator<Item = &'a str> {

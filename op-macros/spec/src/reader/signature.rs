@@ -1,7 +1,7 @@
 //! Parses `args`, `output` and the other small notations inside scalars.
 
 use super::limits::{MAX_ARGUMENTS, MAX_NAME};
-use super::{faults::Faults, node::Text};
+use super::{Severity, faults::Faults, node::Text};
 use crate::{AttrType, naming};
 use std::collections::HashMap;
 
@@ -249,9 +249,22 @@ fn output<'a>(text: Text<'a>, faults: &mut Faults) -> Option<Arg<'a>> {
         return None;
     };
     if !rest.is_empty() {
+        let is_output = rest.starts_with("Tensor");
+        let severity = if is_output {
+            Severity::Error
+        } else {
+            faults.slip_severity
+        };
         faults
-            .slip(rest, format!("unexpected `{rest}` after an output"))
+            .report(
+                severity,
+                rest,
+                format!("unexpected `{rest}` after an output"),
+            )
             .help("outputs are separated by commas");
+        if is_output {
+            return None;
+        }
     }
     if !list && !size.is_empty() {
         faults.error(
@@ -283,7 +296,7 @@ pub(super) fn is_name(name: Text, faults: &mut Faults) -> bool {
     valid && fits(name, faults)
 }
 
-/// Whether a name is within the limit. Reports it if not.
+/// Whether a name is within the limit, and is one word. Reports it if not.
 pub(super) fn fits(name: Text, faults: &mut Faults) -> bool {
     if name.len() > MAX_NAME {
         faults.error(
@@ -291,7 +304,11 @@ pub(super) fn fits(name: Text, faults: &mut Faults) -> bool {
             format!("this name is longer than the limit of {MAX_NAME} bytes"),
         );
     }
-    name.len() <= MAX_NAME
+    let is_word = !name.is_empty() && !name.contains(char::is_whitespace);
+    if !is_word {
+        faults.error(name, format!("expected one name, and found `{name}`"));
+    }
+    is_word && name.len() <= MAX_NAME
 }
 
 /// Parses `name` or `name (saved_name)`.

@@ -19,13 +19,14 @@ pub(super) fn apply(set: &mut Set, versions: &[Node], faults: &mut Faults) {
     let by_saved: HashMap<_, _> = chosen
         .map(|(index, op)| (op.schema.saved.clone(), index))
         .collect();
-    let mut seen = HashMap::new();
+    let (mut seen, mut strays) = (HashMap::new(), Vec::new());
     for entry in versions {
         let Some(name) = entry.text_of("op") else {
             continue;
         };
         // An entry for an op that only C++ defines is no fault.
         let Some(&index) = set.named(&name).first().or(by_saved.get(&*name)) else {
+            strays.push((name, entry));
             continue;
         };
         if let Some(first) = seen.insert(index, name) {
@@ -36,6 +37,23 @@ pub(super) fn apply(set: &mut Set, versions: &[Node], faults: &mut Faults) {
         let op = &mut set.definitions[index];
         op.schema.checkpoints = checkpoints(op, entry, faults);
         op.schema.checkpoints_overlooked = op.key != *name;
+    }
+    for (name, entry) in strays {
+        let actions = entry
+            .items_of("version")
+            .iter()
+            .flat_map(|checkpoint| checkpoint.items_of("action"));
+        let added = actions
+            .flat_map(|action| {
+                ["add_attr", "add_input", "add_output"].map(|key| action.text_of(key))
+            })
+            .flatten();
+        set.report_if_misspelt(
+            name,
+            added.collect(),
+            &|index, _| !seen.contains_key(&index),
+            faults,
+        );
     }
 }
 
@@ -60,6 +78,10 @@ fn checkpoints(op: &Definition, entry: &Node, faults: &mut Faults) -> Vec<Checkp
         if let (Some(part), true) = (step.part(), step.deletes()) {
             deleted.insert((part.noun(), step.name.as_str()), (number, step.name));
         }
+    }
+    // A dialect with opsets goes on declaring what its older opsets have.
+    if op.tier == Tier::Saved && nodes.iter().all(|node| node.get("opset").is_none()) {
+        check_history(op, steps.iter().flatten().collect(), faults);
     }
     let mut last_opset = None;
     let mut result = Vec::new();
@@ -100,6 +122,43 @@ fn checkpoints(op: &Definition, entry: &Node, faults: &mut Faults) -> Vec<Checkp
         });
     }
     result
+}
+
+/// Reports what is added twice, and what is deleted for good and yet declared.
+fn check_history(op: &Definition, steps: Vec<&Step>, faults: &mut Faults) {
+    let mut added = HashMap::new();
+    let mut ever_added = HashMap::new();
+    for step in &steps {
+        let Some(part) = step.part().filter(|_| step.action != Action::ModifyAttr) else {
+            continue;
+        };
+        let key = (part.noun(), step.name.as_str());
+        if step.deletes() {
+            added.remove(&key);
+            continue;
+        }
+        ever_added.insert(key, step.name);
+        if let Some(first) = added.insert(key, step.name) {
+            faults
+                .slip(step.name, format!("`{}` is added twice", step.name))
+                .against(first, "first here");
+        }
+    }
+    for step in steps.iter().filter(|step| step.deletes()) {
+        let declared = step
+            .part()
+            .filter(|part| !ever_added.contains_key(&(part.noun(), step.name.as_str())))
+            .and_then(|part| op.find(&step.name, &[part]));
+        if let Some((part, index)) = declared {
+            let message = format!(
+                "`{}` is deleted here, but `{}` still has it",
+                step.name, op.name
+            );
+            faults
+                .slip(step.name, message)
+                .against(part.of(&op.signature)[index].place(), "declared here");
+        }
+    }
 }
 
 struct Step<'a> {
@@ -224,7 +283,10 @@ impl Step<'_> {
                 faults.slip(name, message).against(place, "deleted here");
             }
             Some(_) => {}
-            None => change.default = default::of_key(text, attr, faults.slip_severity, faults),
+            None => {
+                change.default =
+                    default::of_key("default", text, attr, faults.slip_severity, faults)
+            }
         }
         change
     }

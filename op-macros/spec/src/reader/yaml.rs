@@ -4,11 +4,11 @@
 //! that needs no unescaping, and that slice's address is the position. Any other scalar stands
 //! shortly after the last such slice.
 
-use super::limits::{MAX_EXPANSION, MAX_NESTING};
+use super::limits::{MAX_EXPANSION, MAX_NESTING, MAX_NODES};
 use super::node::{Leaf, Node};
 use super::source::scalar_start;
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use std::{cell::Cell, fmt};
+use std::{cell::Cell, collections::HashSet, fmt};
 
 /// Why a file is not YAML that we can read.
 pub(super) struct Broken {
@@ -18,18 +18,15 @@ pub(super) struct Broken {
 
 /// The documents of a file.
 pub(super) fn parse(source: &str, file: usize) -> Result<Vec<Node>, Broken> {
-    if let Some(at) = too_deep(source) {
-        return Err(Broken {
-            message: nesting_message(),
-            at,
-        });
-    }
-    let budget = source.len().saturating_mul(2).saturating_add(MAX_EXPANSION);
+    refuse_runaway(source)?;
+    let bytes_left = Cell::new(source.len() * 2 + MAX_EXPANSION);
     let state = State {
         source,
         file,
         cursor: Cell::new(0),
-        budget: Cell::new(budget),
+        bytes_left,
+        nodes_left: Cell::new(MAX_NODES),
+        refusal: Cell::new(None),
     };
     let documents = serde_yaml::Deserializer::from_str(source);
     let nodes = documents.map(|document| {
@@ -43,30 +40,78 @@ pub(super) fn parse(source: &str, file: usize) -> Result<Vec<Node>, Broken> {
         let at = error
             .location()
             .map_or(state.cursor.get(), |location| location.index());
-        Broken {
-            message: format!("this is not valid YAML: {error}"),
-            at,
-        }
+        let message = match (state.refusal.take(), error.to_string()) {
+            (Some(limit), _) => limit.message(),
+            (None, why) if why.starts_with("repetition limit") => Limit::Aliases.message(),
+            (None, why) => format!("this is not valid YAML: {why}"),
+        };
+        Broken { message, at }
     })
 }
 
-fn nesting_message() -> String {
-    format!("lists and maps are nested deeper than the limit of {MAX_NESTING}")
+#[derive(Clone, Copy)]
+enum Limit {
+    Nesting,
+    Aliases,
+    Nodes,
 }
 
-/// Finds runaway brackets before the YAML scanner does, whose time is quadratic in their depth.
-fn too_deep(source: &str) -> Option<usize> {
-    // Far above the limit, because brackets in comments and strings are counted too.
-    const RUNAWAY: usize = 16 * MAX_NESTING;
-    let mut depth = 0usize;
-    source.bytes().position(|byte| {
+impl Limit {
+    fn message(self) -> String {
+        match self {
+            Self::Nesting => {
+                format!("lists and maps are nested deeper than the limit of {MAX_NESTING}")
+            }
+            Self::Aliases => format!(
+                "aliases add more than the limit of {} MiB",
+                MAX_EXPANSION >> 20
+            ),
+            Self::Nodes => format!(
+                "the file has more values than the limit of {MAX_NODES}; split it and use `include`"
+            ),
+        }
+    }
+}
+
+/// Finds what is past a limit before the YAML scanner sees it. That holds the whole file in memory
+/// at a hundred times its size, and its time is quadratic in the depth of brackets.
+fn refuse_runaway(source: &str) -> Result<(), Broken> {
+    let bytes = source.as_bytes();
+    let (mut depth, mut marks, mut last, mut at) = (0usize, 0, b'\n', 0);
+    while at < bytes.len() {
+        let (byte, is_spaced) = (
+            bytes[at],
+            bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace),
+        );
         match byte {
-            b'[' | b'{' => depth += 1,
+            b'#' if at == 0 || bytes[at - 1].is_ascii_whitespace() => {
+                at += source[at..].find('\n').unwrap_or(bytes.len() - at);
+                continue;
+            }
+            // A bracket inside a text, as in `range [0, 1)`, opens nothing.
+            b'[' | b'{' if b"[{,:-\n".contains(&last) => (depth, marks) = (depth + 1, marks + 1),
             b']' | b'}' => depth = depth.saturating_sub(1),
+            b'-' if is_spaced => {
+                (depth, marks) = (if last == b'\n' { 0 } else { depth }, marks + 1)
+            }
+            b',' | b':' => marks += 1,
             _ => {}
         }
-        depth > RUNAWAY
-    })
+        if depth > 2 * MAX_NESTING || marks > MAX_NODES {
+            let limit = if marks > MAX_NODES {
+                Limit::Nodes
+            } else {
+                Limit::Nesting
+            };
+            return Err(Broken {
+                message: limit.message(),
+                at,
+            });
+        }
+        last = if byte == b' ' { last } else { byte };
+        at += 1;
+    }
+    Ok(())
 }
 
 struct State<'a> {
@@ -75,7 +120,10 @@ struct State<'a> {
     /// The end of the last scalar whose position is known.
     cursor: Cell<usize>,
     /// What is left for the tree to grow by, so that aliases cannot multiply it.
-    budget: Cell<usize>,
+    bytes_left: Cell<usize>,
+    nodes_left: Cell<usize>,
+    /// The limit that ended the parse. The error itself would have a path put before it.
+    refusal: Cell<Option<Limit>>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,20 +133,31 @@ struct Seed<'a> {
 }
 
 impl Seed<'_> {
+    fn refuse<E: de::Error>(self, limit: Limit) -> E {
+        self.state.refusal.set(Some(limit));
+        E::custom("")
+    }
+
     fn leaf<E: de::Error>(self, text: String) -> Result<Leaf, E> {
         let State {
             file,
             cursor,
-            budget,
+            bytes_left,
+            nodes_left,
             ..
         } = self.state;
-        let left = budget.get().checked_sub(text.len() + 1).ok_or_else(|| {
-            E::custom(format_args!(
-                "aliases add more than the limit of {} MiB",
-                MAX_EXPANSION >> 20
-            ))
-        })?;
-        budget.set(left);
+        bytes_left.set(
+            bytes_left
+                .get()
+                .checked_sub(text.len() + 1)
+                .ok_or_else(|| self.refuse(Limit::Aliases))?,
+        );
+        nodes_left.set(
+            nodes_left
+                .get()
+                .checked_sub(1)
+                .ok_or_else(|| self.refuse(Limit::Nodes))?,
+        );
         Ok(Leaf {
             text,
             file: *file,
@@ -106,18 +165,25 @@ impl Seed<'_> {
         })
     }
 
-    /// A number or boolean. The cursor moves past it, so that the next scalar has a place of its own.
-    fn word<E: de::Error>(self, text: String) -> Result<Node, E> {
+    /// A number or boolean, as the file spells it: `1.10` may be a name, and must not become `1.1`.
+    fn word<E: de::Error>(self, value: String) -> Result<Node, E> {
         let State { source, cursor, .. } = self.state;
-        let start = scalar_start(source, cursor.get(), &text);
+        let start = scalar_start(source, cursor.get(), &value);
+        let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-._*".contains(byte);
+        let spelled =
+            &source[start..][..source[start..].bytes().take(64).take_while(is_part).count()];
+        let hexadecimal = spelled
+            .strip_prefix("0x")
+            .and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        let number = hexadecimal
+            .map(|number| number as f64)
+            .or(spelled.parse().ok());
+        // After an alias the cursor is elsewhere, and what stands there is another value.
+        let is_it = spelled.eq_ignore_ascii_case(&value)
+            || number.is_some() && number == value.parse().ok();
         cursor.set(start);
-        let leaf = self.leaf(text);
-        let length = source[start..]
-            .bytes()
-            .take(64)
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-._*".contains(byte))
-            .count();
-        cursor.set(start + length);
+        let leaf = self.leaf(if is_it { spelled.into() } else { value });
+        cursor.set(start + spelled.len());
         leaf.map(Node::Text)
     }
 
@@ -127,7 +193,7 @@ impl Seed<'_> {
                 depth: self.depth + 1,
                 ..self
             }),
-            false => Err(E::custom(nesting_message())),
+            false => Err(self.refuse(Limit::Nesting)),
         }
     }
 }
@@ -206,12 +272,30 @@ impl<'de> Visitor<'de> for Seed<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
         let (place, inner) = (self.leaf(String::new())?, self.inner()?);
-        let mut entries = Vec::new();
+        let (mut entries, mut merged) = (Vec::new(), Vec::new());
         while let Some(key) = map.next_key_seed(inner)? {
             let Node::Text(key) = key else {
                 return Err(de::Error::custom("a key must be text"));
             };
-            entries.push((key, map.next_value_seed(inner)?));
+            match (key.text.as_str(), map.next_value_seed(inner)?) {
+                ("<<", Node::Map(_, more)) => merged.extend(more),
+                ("<<", Node::List(_, maps))
+                    if maps.iter().all(|map| matches!(map, Node::Map(..))) =>
+                {
+                    for map in maps {
+                        if let Node::Map(_, more) = map {
+                            merged.extend(more);
+                        }
+                    }
+                }
+                (_, value) => entries.push((key, value)),
+            }
+        }
+        // What `<<` merges in gives way to the map's own keys.
+        if !merged.is_empty() {
+            let mut keys: HashSet<_> = entries.iter().map(|(key, _)| key.text.clone()).collect();
+            merged.retain(|(key, _)| keys.insert(key.text.clone()));
+            entries.append(&mut merged);
         }
         Ok(Node::Map(place, entries))
     }

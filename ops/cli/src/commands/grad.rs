@@ -2,7 +2,7 @@
 
 use crate::json::{self, Request};
 use crate::spec::Spec;
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use std::collections::HashSet;
 
 #[derive(clap::Args)]
@@ -16,17 +16,24 @@ pub(crate) struct Args {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object with `forward`")]
+#[serde(deny_unknown_fields, expecting = "an object with `forward`")]
 struct Line {
     forward: Request,
     #[serde(default)]
     no_grad: HashSet<String>,
+    /// A line may come with its expected answer.
+    #[serde(default, rename = "order")]
+    _order: IgnoredAny,
+    #[serde(default, rename = "gradient")]
+    _gradient: IgnoredAny,
 }
 
 pub(crate) fn run(_: Args, spec: &Spec) -> anyhow::Result<()> {
     let registry = spec.registry()?;
     json::answer_lines(|line| {
-        let Line { forward, no_grad } = Line::deserialize(line)?;
+        let Line {
+            forward, no_grad, ..
+        } = Line::deserialize(line)?;
         let forward = forward.into_op(|name| Ok(name.into()))?;
         let gradient = registry
             .find(&forward.op_type)?

@@ -74,7 +74,20 @@ fn stub(
         } else {
             format!("{module}::{}", declared.choices)
         };
-        declared.spelling(is_output, tensor, &choices).concat()
+        let [outer, before, name, after, end] = declared.spelling(is_output, tensor, &choices);
+        let is_ours = declared.attr.is_some()
+            && choices.is_empty()
+            && name != "String"
+            && name.starts_with(char::is_uppercase);
+        [
+            outer,
+            before,
+            if is_ours { "op_registry::" } else { "" },
+            name,
+            after,
+            end,
+        ]
+        .concat()
     };
     let params: Vec<_> = function
         .params

@@ -21,7 +21,7 @@ fn each_change_has_its_verdict() {
         (&[("op: mix", "op: blend")], "breaks mix: the op is removed"),
         (
             &[("op: mix", "op: blend (mix)")],
-            "safe   mix: the definition `mix` is now `blend`",
+            "unsure mix: the definition `mix` is now `blend`",
         ),
         (
             &[("Tensor x, ", "")],
@@ -120,6 +120,18 @@ fn each_change_has_its_verdict() {
         (
             &[("    - {checkpoint", "    # {checkpoint")],
             "breaks mix: the version goes from 1 to 0",
+        ),
+        (
+            &[("Tensor x, Tensor bias", "Tensor bias, Tensor x")],
+            "unsure mix: its inputs change places",
+        ),
+        (
+            &[("  kernel: {func: mix}\n", "")],
+            "breaks mix: the kernels go from [mix] to []",
+        ),
+        (
+            &[("func: mix", "func: 'mix {sparse_coo -> dense}'")],
+            "breaks mix: the kernels go from [mix] to [mix for sparse_coo]",
         ),
         (
             &[("func: mix", "func: mix_v2")],

@@ -69,7 +69,7 @@ fn compile_stubs(name: &str, spec: &Path) -> (usize, String) {
     )
     .expect(0);
     let program = format!(
-        "#![allow(unused_variables)] use op_registry::*; #[ops({spec:?})] mod ops {{}}
+        "#![allow(unused_variables)] use op_registry::{{AnyTensor, Backend, Registry}}; #[op_registry::ops({spec:?})] mod ops {{}}
         #[derive(Clone)] struct Any; impl AnyTensor for Any {{ fn describe(&self) -> String {{ String::new() }} }}
         struct Cpu; impl Backend for Cpu {{ type Tensor = Any; type Context = (); const NAME: &str = \"cpu\"; const VERSION: &str = \"1\"; }}
         fn main() {{ print!(\"{{}}\", Registry::global().kernels().count()) }}\n{}",

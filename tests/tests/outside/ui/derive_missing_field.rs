@@ -4,4 +4,6 @@ use ui::*;
 #[op(name = "clip", spec = "yaml/sample.yaml")]
 struct Clip { min: Scalar }
 
-fn main() {}
+fn main() {
+    Clip::read(&SavedOp::new("clip"));
+}

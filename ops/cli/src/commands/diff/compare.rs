@@ -1,13 +1,13 @@
 //! Judges the changes to one op by what they do to a model that was saved before them.
 
 use op_registry::spec::reference::default_text;
-use op_registry::spec::{Action, Attr, Change, Slot};
-use op_registry::{AttrType, Scalar, Schema, Value};
+use op_registry::spec::{Action, Attr, Change, Kernel, Slot};
+use op_registry::{AttrType, Scalar, Schema, TensorKind, Value};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
     Safe,
-    /// It would break them if the YAML told the whole story.
+    /// It breaks only the models of one format, or would if the YAML told the whole story.
     Unsure,
     Breaks,
 }
@@ -31,29 +31,31 @@ pub(super) fn changes(old: Option<&Schema>, new: Option<&Schema>) -> Vec<(Verdic
             found: Vec::new(),
         }
         .run(),
-        (Some(_), None) => vec![(true, "the op is removed".into())],
-        (None, _) => vec![(false, "the op is added".into())],
+        (Some(_), None) => vec![(Verdict::Breaks, "the op is removed".into())],
+        (None, _) => vec![(Verdict::Safe, "the op is added".into())],
     };
-    let breaking = if is_approximate {
+    let worst = if is_approximate {
         Verdict::Unsure
     } else {
         Verdict::Breaks
     };
     found
         .into_iter()
-        .map(|(breaks, what)| (if breaks { breaking } else { Verdict::Safe }, what))
+        .map(|(verdict, what)| (verdict.min(worst), what))
         .collect()
 }
+
+const BY_DEFINITION: &str = "an inference.json goes by that, and a .pdmodel does not";
 
 struct Comparison<'a> {
     old: &'a Schema,
     new: &'a Schema,
-    /// Whether each change breaks saved models, and what it is.
-    found: Vec<(bool, String)>,
+    /// Each change with its verdict.
+    found: Vec<(Verdict, String)>,
 }
 
 impl<'a> Comparison<'a> {
-    fn run(mut self) -> Vec<(bool, String)> {
+    fn run(mut self) -> Vec<(Verdict, String)> {
         let Self { old, new, .. } = self;
         self.slots(
             "input",
@@ -86,14 +88,43 @@ impl<'a> Comparison<'a> {
             );
         }
         if old.name != new.name {
-            self.note(
-                false,
-                format!("the definition `{}` is now `{}`", old.name, new.name),
-            );
+            self.found.push((
+                Verdict::Unsure,
+                format!(
+                    "the definition `{}` is now `{}`; {BY_DEFINITION}",
+                    old.name, new.name
+                ),
+            ));
+        }
+        for (noun, old, new) in [
+            ("inputs", &old.inputs, &new.inputs),
+            ("outputs", &old.outputs, &new.outputs),
+        ] {
+            if old.iter().zip(new).any(|(was, now)| {
+                was.saved != now.saved && new.iter().any(|slot| slot.saved == was.saved)
+            }) {
+                self.found.push((
+                    Verdict::Unsure,
+                    format!("its {noun} change places; {BY_DEFINITION}"),
+                ));
+            }
         }
         if kernels(old) != kernels(new) {
+            let is_served = |was: &Kernel| {
+                new.kernels.iter().any(|now| {
+                    now.input_kinds
+                        .iter()
+                        .zip(&was.input_kinds)
+                        .all(|(now, was)| now == was)
+                        && (!was.input_kinds.is_empty()
+                            || now
+                                .input_kinds
+                                .iter()
+                                .all(|kind| *kind == TensorKind::Dense))
+                })
+            };
             self.note(
-                false,
+                !old.kernels.iter().all(is_served),
                 format!(
                     "the kernels go from [{}] to [{}]",
                     kernels(old),
@@ -114,7 +145,14 @@ impl<'a> Comparison<'a> {
     }
 
     fn note(&mut self, breaks: bool, what: String) {
-        self.found.push((breaks, what));
+        self.found.push((
+            if breaks {
+                Verdict::Breaks
+            } else {
+                Verdict::Safe
+            },
+            what,
+        ));
     }
 
     /// What a checkpoint that is new in this comparison says of `name`.
@@ -357,10 +395,18 @@ fn hardest_value(attr: &Attr) -> Value<'static> {
 }
 
 fn kernels(schema: &Schema) -> String {
+    let describe = |kernel: &Kernel| match kernel
+        .input_kinds
+        .iter()
+        .find(|kind| **kind != TensorKind::Dense)
+    {
+        Some(kind) => format!("{} for {kind}", kernel.name),
+        None => kernel.name.clone(),
+    };
     schema
         .kernels
         .iter()
-        .map(|kernel| kernel.name.as_str())
+        .map(describe)
         .collect::<Vec<_>>()
         .join(", ")
 }

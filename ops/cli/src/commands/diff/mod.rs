@@ -12,8 +12,8 @@ use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each line starts with its verdict: `breaks`, `safe`, or `unsure` where Paddle defines the saved op in
-C++. The exit status is 1 if a change breaks saved models.
+Each line starts with its verdict: `breaks`, `safe`, or `unsure` where that depends on the model's
+format or on Paddle's C++. The exit status is 1 if a change breaks saved models.
 
 Example:
   opreg diff released/ops.yaml yaml/ops.yaml")]

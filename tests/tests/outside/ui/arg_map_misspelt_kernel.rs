@@ -1,0 +1,8 @@
+use ui::*;
+
+#[arg_map(nn::Add)]
+fn add(op: nn::Add) -> Result<Mapping> {
+    Ok(signature!(ad(X, Y) -> Out))
+}
+
+fn main() {}
