@@ -38,9 +38,10 @@ pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Res
             naming::identifier(&param.name.to_string())
         }
     });
-    let context_name = function.context.as_ref().map_or_else(String::new, |param| {
-        naming::identifier(&param.name.to_string())
-    });
+    let context_name = function
+        .context
+        .as_ref()
+        .map_or_else(String::new, |param| naming::plain(&param.name.to_string()));
     let detail = format!("::{ident}");
     let registrations = options.ops.iter().map(|op| {
         let as_op = quote_spanned!(op.span()=> <#op as #krate::OpType>);
