@@ -139,9 +139,9 @@ def main() -> None:
                 print(f"FAILED {case}: {' '.join(str(error).split())[:600]}")
                 failed.append(case)
     ops = {case.name.rpartition("-")[0] for case in cases} - {""}
-    print(
-        f"{len(cases) - len(failed)} of {len(cases)} cases are right; they test {len(ops)} ops"
-    )
+    print(f"{len(cases) - len(failed)} of {len(cases)} cases are right")
+    if ops:
+        print(f"{len(ops)} ops have cases of their own")
     refused = tally.pop("refused", 0)
     print(
         f"{refused} refusals;",

@@ -278,10 +278,12 @@ fn sequence_mask(
     out_dtype: DataType,
     maxlen: i32,
 ) -> Val {
-    let longest = match max_len {
-        Some(length) => length.as_list(),
-        None if maxlen < 0 => x.as_list().reduce_max(&[0], false),
-        None => g.int(maxlen.into()),
+    let given = max_len.map_or_else(|| g.ints(&[maxlen.into()]), Val::as_list);
+    let longest = match given.scalars().as_deref() {
+        Some([known]) if known.to_i64() >= 0 => given,
+        _ => given
+            .less(0)
+            .select(&x.as_list().reduce_max(&[0], false), &given),
     };
     longest
         .iota()
