@@ -35,12 +35,17 @@ def both_branches(x: Tensor) -> Tensor:
 
 
 def nested_loops(x: Tensor) -> Tensor:
+    # With nested `for` loops, Paddle 3.3 at times crashes, or saves another variable.
     total = paddle.zeros_like(x)
-    for i in range(paddle.shape(x)[0]):
-        for _ in range(i):
+    i, j = paddle.zeros([], "int32"), paddle.zeros([], "int32")
+    while i < paddle.shape(x)[0].astype("int32"):
+        j = j * 0
+        while j < i:
             total = total * 0.5 + x
+            j = j + 1
         if i % 2 == 0:
             total = total - x[i]
+        i = i + 1
     return total
 
 
