@@ -110,8 +110,8 @@ macro_rules! tuples {
 
             #[inline]
             fn store_all(self, call: &Call<V>) -> Result<()> {
-                $(self.$index.store(call, $index)?;)*
-                Ok(())
+                // No `?`, which is slow to compile three hundred times.
+                Ok(())$(.and(self.$index.store(call, $index)))*
             }
         }
         tuples!(@more [$($name $index)*] $($next $next_index $($rest)*)?);

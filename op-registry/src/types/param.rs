@@ -20,6 +20,7 @@ pub trait TypeParam: Sized {
 macro_rules! words {
     ($($ty:ty),*: |$word:ident| $parse:expr) => {$(
         impl TypeParam for $ty {
+            #[inline]
             fn parse(parser: &mut TypeParser) -> Result<Self> {
                 parser.word(|$word| $parse)
             }

@@ -40,7 +40,7 @@ impl<'a> TypeParser<'a> {
     pub fn after<T>(&mut self, token: &str, parse: fn(&mut TypeParser) -> Result<T>) -> Result<T> {
         self.expect(token)?;
         if self.depth == MAX_NESTING {
-            return Err(self.error(format_args!(
+            return Err(self.error(&format_args!(
                 "types are nested deeper than the limit of {MAX_NESTING}"
             )));
         }
@@ -55,16 +55,24 @@ impl<'a> TypeParser<'a> {
         &mut self,
         convert: impl FnOnce(&'a str) -> Result<T, E>,
     ) -> Result<T> {
-        let length = self
-            .rest
-            .find(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
-            .unwrap_or(self.rest.len());
-        if length == 0 {
-            return Err(self.unexpected("a word"));
+        let word = self.peek_word()?;
+        match convert(word) {
+            Ok(value) => {
+                self.advance(word.len());
+                Ok(value)
+            }
+            Err(why) => Err(self.error(&why)),
         }
-        let value = convert(&self.rest[..length]).map_err(|why| self.error(why))?;
-        self.advance(length);
-        Ok(value)
+    }
+
+    fn peek_word(&self) -> Result<&'a str> {
+        let end = self
+            .rest
+            .find(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+        match &self.rest[..end.unwrap_or(self.rest.len())] {
+            "" => Err(self.unexpected("a word")),
+            word => Ok(word),
+        }
     }
 
     /// Reads `token` if it comes next.
@@ -112,7 +120,7 @@ impl<'a> TypeParser<'a> {
                 Some('"') => break,
                 Some('\\') => text.extend(chars.next()),
                 Some(other) => text.push(other),
-                None => return Err(self.error("the string is not closed")),
+                None => return Err(self.error(&"the string is not closed")),
             }
         }
         self.rest = chars.as_str().trim_start();
@@ -157,12 +165,12 @@ impl<'a> TypeParser<'a> {
             .map(str::to_owned)
             .or(self.rest.chars().next().map(String::from))
         {
-            Some(found) => self.error(format_args!("expected {wanted}, and found `{found}`")),
-            None => self.error(format_args!("expected {wanted}, but the text ends")),
+            Some(found) => self.error(&format_args!("expected {wanted}, and found `{found}`")),
+            None => self.error(&format_args!("expected {wanted}, but the text ends")),
         }
     }
 
-    fn error(&self, why: impl Display) -> Error {
+    fn error(&self, why: &dyn Display) -> Error {
         let column = self.text[..self.text.len() - self.rest.len()]
             .chars()
             .count()

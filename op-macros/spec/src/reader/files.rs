@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{sync::OnceLock, thread};
 
 /// Which of several definitions of one op counts. The lowest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,16 +104,35 @@ pub(super) struct Entries {
     pub incomplete: bool,
 }
 
+/// The files of a folder that define no ops.
+const SIDE_FILES: [&str; 5] = [
+    "op_compat.yaml",
+    "op_version.yaml",
+    "legacy/ops_exclude.yaml",
+    "legacy/backward_exclude.yaml",
+    "inconsistent/onednn_ops_extra.yaml",
+];
+
 pub(super) fn read_folder(folder: &Path, faults: &mut Faults) -> Entries {
-    let mut loader = Loader {
-        faults,
-        entries: Entries::default(),
-        seen: HashSet::new(),
-    };
+    let mut loader = Loader::new(faults);
+    let mut present = Vec::new();
+    for name in FAMILIES
+        .iter()
+        .flat_map(|family| family.files)
+        .chain(SIDE_FILES)
+    {
+        let path = folder.join(name);
+        if path.exists() {
+            present.push(path)
+        } else {
+            loader.entries.absent.push(path)
+        }
+    }
+    loader.parse_ahead(&present);
     let mut any = false;
     for family in &FAMILIES {
         for path in family.files.map(|name| folder.join(name)) {
-            if loader.finds(&path) {
+            if present.contains(&path) {
                 any = true;
                 loader.definitions(&path, None, family, &mut Vec::new());
             }
@@ -125,25 +145,26 @@ pub(super) fn read_folder(folder: &Path, faults: &mut Faults) -> Entries {
         );
         loader.faults.error_at(None, message);
     }
-    let mut optional = |name: &str, record| {
+    let [
+        compat,
+        versions,
+        mut excluded,
+        backward_excluded,
+        onednn_attrs,
+    ] = SIDE_FILES.map(|name| {
         let path = folder.join(name);
-        let nodes = if loader.finds(&path) {
+        if present.contains(&path) {
             loader.items(&path, None)
         } else {
             Vec::new()
-        };
-        if let Some(record) = record {
-            nodes
-                .iter()
-                .for_each(|node| conform::entry(node, record, loader.faults));
         }
+    });
+    for (nodes, record) in [(&compat, &keys::COMPAT), (&versions, &keys::VERSIONS)] {
         nodes
-    };
-    let compat = optional("op_compat.yaml", Some(&keys::COMPAT));
-    let versions = optional("op_version.yaml", Some(&keys::VERSIONS));
-    let mut excluded = optional("legacy/ops_exclude.yaml", None);
-    excluded.extend(optional("legacy/backward_exclude.yaml", None));
-    let onednn_attrs = optional("inconsistent/onednn_ops_extra.yaml", None);
+            .iter()
+            .for_each(|node| conform::entry(node, record, loader.faults));
+    }
+    excluded.extend(backward_excluded);
     Entries {
         compat,
         versions,
@@ -154,28 +175,54 @@ pub(super) fn read_folder(folder: &Path, faults: &mut Faults) -> Entries {
 }
 
 pub(super) fn read_file(path: &Path, faults: &mut Faults) -> Entries {
-    let mut loader = Loader {
-        faults,
-        entries: Entries::default(),
-        seen: HashSet::new(),
-    };
+    let mut loader = Loader::new(faults);
     loader.definitions(path, None, &FAMILIES[0], &mut Vec::new());
     loader.entries
+}
+
+/// A file's text and its documents.
+type Parsed = io::Result<(String, Result<Vec<Node>, yaml::Broken>)>;
+
+fn parse(path: &Path, file: usize) -> Parsed {
+    let text = read_text(path)?;
+    let documents = yaml::parse(&text, file);
+    Ok((text, documents))
 }
 
 struct Loader<'a> {
     faults: &'a mut Faults,
     entries: Entries,
     seen: HashSet<PathBuf>,
+    /// The first sources, by index, until each is asked for.
+    parsed_ahead: Vec<OnceLock<Parsed>>,
 }
 
-impl Loader<'_> {
-    fn finds(&mut self, path: &Path) -> bool {
-        let exists = path.exists();
-        self.entries
-            .absent
-            .extend((!exists).then(|| path.to_owned()));
-        exists
+impl<'a> Loader<'a> {
+    fn new(faults: &'a mut Faults) -> Self {
+        Self {
+            faults,
+            entries: Entries::default(),
+            seen: HashSet::new(),
+            parsed_ahead: Vec::new(),
+        }
+    }
+
+    /// Parsing is half of the work, so two threads take the files from opposite ends.
+    fn parse_ahead(&mut self, paths: &[PathBuf]) {
+        self.parsed_ahead.resize_with(paths.len(), OnceLock::new);
+        self.faults.sources.extend(
+            paths
+                .iter()
+                .map(|path| Source::new(path.clone(), String::new())),
+        );
+        let work =
+            |file: usize| _ = self.parsed_ahead[file].get_or_init(|| parse(&paths[file], file));
+        thread::scope(|scope| {
+            // Without the second thread, this one does them all.
+            let _ = thread::Builder::new()
+                .spawn_scoped(scope, || (0..paths.len()).rev().for_each(work));
+            (0..paths.len()).for_each(work);
+        });
     }
 
     /// Reads a file of definitions. `chain` holds the files whose includes led to it.
@@ -231,16 +278,23 @@ impl Loader<'_> {
 
     /// The items of the list that a file holds.
     fn items(&mut self, path: &Path, named_at: Option<Text>) -> Vec<Node> {
-        let text = match read_text(path) {
-            Ok(text) => text,
+        let sources = &mut self.faults.sources;
+        let ahead = sources[..self.parsed_ahead.len()]
+            .iter()
+            .position(|source| source.path == path);
+        let file = ahead.unwrap_or_else(|| {
+            sources.push(Source::new(path.to_owned(), String::new()));
+            sources.len() - 1
+        });
+        let ready = self.parsed_ahead.get_mut(file).and_then(OnceLock::take);
+        let parsed;
+        (sources[file].text, parsed) = match ready.unwrap_or_else(|| parse(path, file)) {
+            Ok(both) => both,
             Err(error) => {
                 self.fail(named_at, format!("cannot read {}: {error}", path.display()));
                 return Vec::new();
             }
         };
-        let file = self.faults.sources.len();
-        let parsed = yaml::parse(&text, file);
-        self.faults.sources.push(Source::new(path.to_owned(), text));
         let documents = parsed.unwrap_or_else(|broken| {
             let location = self.faults.sources[file].location(broken.at, broken.at + 1);
             self.faults.error_at(Some(location), broken.message);
