@@ -33,10 +33,12 @@ fn each_mistake_is_explained_at_the_users_own_token() {
     );
     let mut differences = String::new();
     for name in cases {
-        let own: Vec<_> = messages
+        let mut own: Vec<_> = messages
             .iter()
             .filter(|message| message.target == name)
             .collect();
+        // How often rustc repeats an unmet bound depends on whether it builds incrementally.
+        own.dedup_by(|a, b| a.text == b.text);
         assert_eq!(
             own.first().map(|first| &first.file),
             Some(&format!("src/bin/{name}.rs")),
