@@ -54,18 +54,17 @@
   kernel: {func: trunc}
 
 - op: round
-  doc: Rounds to the nearest number with `decimals` decimal places. A half goes to the even
-    neighbour if the program stores `decimals`, as Paddle 3 does, and else away from zero.
-  args: (Tensor x, int decimals = 0)
+  doc: Rounds to the nearest number with `decimals` decimal places. A half goes away from zero, or
+    with `to_even` to the even neighbour, as it does since Paddle 3.1.
+  args: (Tensor x, int decimals = 0, bool to_even = false)
   output: Tensor(out)
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  manual_signature: true
   kernel:
-    - {func: round, param: [x]}
+    - {func: round, param: [x], when: {decimals: 0, to_even: false}}
     - {func: round_raw}
   version:
     - checkpoint: It can keep decimal places.

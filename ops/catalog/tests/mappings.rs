@@ -85,7 +85,12 @@ fn an_attribute_of_another_release_is_never_dropped() {
     for (name, attr, plain, raw) in [
         ("relu6", "threshold", "relu6(X)", "relu6_raw(X; threshold)"),
         ("swish", "beta", "swish(X)", "swish_raw(X; beta)"),
-        ("round", "decimals", "round(X)", "round_raw(X; decimals)"),
+        (
+            "round",
+            "decimals",
+            "round(X)",
+            "round_raw(X; decimals, to_even)",
+        ),
         (
             "thresholded_relu",
             "value",
@@ -112,8 +117,8 @@ fn an_attribute_of_another_release_is_never_dropped() {
         maps(op("hard_swish", &["X"]).with_attr(attr, 2.0f32), raw);
     }
 
-    let to_even = op("round", &["X"]).with_attr("decimals", 0);
-    maps(to_even, "round_raw(X; decimals) -> Out");
+    let to_even = op("round", &["X"]).with_attr("to_even", true);
+    maps(to_even, "round_raw(X; decimals, to_even) -> Out");
 
     maps(op("cumprod", &["X"]), "cumprod(X; dim) -> Out");
     for attr in ["exclusive", "reverse"] {

@@ -21,6 +21,7 @@ pub(crate) const DELIBERATE: &[(&str, Differences)] = &[
             ("quantize_linear dequantize_linear", "qmax: added"),
             ("range", "dtype: added"),
             ("round", "decimals: added"),
+            ("round", "to_even: added"),
             ("thresholded_relu", "value: added"),
         ],
     ),

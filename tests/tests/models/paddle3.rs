@@ -369,3 +369,29 @@ fn faults_are_told_with_their_place() {
     newer["base_code"]["version"] = 5.into();
     assert_says(Graph::parse(newer.to_string()), &["version is 5", "1 to 4"]);
 }
+
+#[test]
+fn halves_and_backward_ends_follow_the_release() {
+    let axes = [("axes", list("0.a_i32", &[0]))];
+    let ops = vec![
+        op(
+            "1.round",
+            &[1],
+            &[(2, float())],
+            &[("decimals", attr("0.a_i32", 0))],
+        ),
+        int_array(3, &[1]),
+        int_array(4, &[-1]),
+        int_array(5, &[-1]),
+        op("1.strided_slice", &[1, 3, 4, 5], &[(6, float())], &axes),
+    ];
+    let mut program = program(&[-1], ops, &[2, 6]);
+    for (version, rounded, sliced) in [(1, [1.0, 3.0], &[2.5, 0.5][..]), (2, [0.0, 2.0], &[])] {
+        program["base_code"]["version"] = version.into();
+        let outputs = run(
+            &Graph::parse(program.to_string()).unwrap(),
+            vector(&[0.5, 2.5]),
+        );
+        assert_eq!(outputs, [vector(&rounded), vector(sliced)]);
+    }
+}

@@ -37,12 +37,3 @@ reduce! {
     All: all, all_raw;
     Any: any, any_raw;
 }
-
-#[arg_map(ops::Round)]
-fn round(_: ops::Round<'_>) -> Result<Mapping> {
-    // Even a 0 counts: only Paddle 3 stores it, and Paddle 3 rounds halves another way.
-    Ok(match desc!().attr("decimals") {
-        None => signature!(round(X) -> Out),
-        Some(_) => signature!(round_raw(X; decimals) -> Out),
-    })
-}

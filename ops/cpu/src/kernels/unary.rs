@@ -26,9 +26,9 @@ fn rounded<T: Number>(x: T, round: impl Fn(f64) -> f64) -> T {
 
 elementwise! {
     Float (f32, f64):
-    Round: round_raw(decimals: i32) = |x| {
+    Round: round_raw(decimals: i32, to_even: bool) = |x| {
         let shift = T::of(10f64.powi(decimals));
-        rounded(x * shift, f64::round_ties_even) / shift
+        rounded(x * shift, if to_even { f64::round_ties_even } else { f64::round }) / shift
     };
     Reciprocal: reciprocal() = |x| x.recip();
     Sqrt: sqrt() = |x| x.sqrt();

@@ -92,14 +92,13 @@ pub(super) fn round_half_away(x: &Val) -> Val {
 }
 
 #[lowering(ops::Round, target = Onnx)]
-fn round(g: &mut Context, x: &Val, decimals: i32) -> Result<Val> {
+fn round(x: &Val, decimals: i32, to_even: bool) -> Result<Val> {
     if !is_float(x.dtype()) && decimals < 0 {
         refuse!("integers cannot be rounded to {decimals} decimals");
     }
-    let whole = |x: &Val| match g.json_version() {
-        // Since Paddle 3.1 a half goes to the even neighbour.
-        Some(2..) => build::round(x).build(&mut x.context()),
-        _ => round_half_away(x),
+    let whole = |x: &Val| match to_even {
+        true => build::round(x).build(&mut x.context()),
+        false => round_half_away(x),
     };
     let unit = 10f64.powi(decimals.saturating_abs());
     Ok(rounded(x, |x| match decimals {

@@ -6,6 +6,7 @@
 mod fold;
 mod json;
 mod kernel;
+mod releases;
 mod structure;
 mod variants;
 
@@ -54,6 +55,7 @@ pub(super) fn read(text: &[u8], registry: &Registry) -> Result<Graph, String> {
     let mut graph = reader.draft.finish(Format::Json)?;
     graph.json_version = Some(base.version);
     fold::settle(&mut graph, &reader.attr_operands);
+    releases::state_meaning(&mut graph, base.version);
     name_outputs(&mut graph);
     Ok(graph)
 }
