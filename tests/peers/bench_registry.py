@@ -1,6 +1,6 @@
 """Times the registry and its macros beside their peers, and prints each ratio.
 
-    bench_registry.py [mapping | generator | kernels | build | start | scaling]...
+    bench_registry.py [mapping | generator | macros | commands | build | start | scaling]...
 
 It needs $OPREG (a release build), $PADDLE2_PYTHON, PyYAML, GNU time and the reference data.
 """
@@ -63,12 +63,16 @@ def from_scratch(folder: Path, verb: str) -> float:
     return seconds(cargo(verb), folder)
 
 
-def op_set(count: int) -> str:
-    args = "(Tensor x, Tensor y, float alpha = 0.5, int axis = -1, bool flag = false)"
-    entry = (
-        "- op: op{0}\n  args: {1}\n  output: Tensor(out)\n  kernel: {{func: op{0}}}\n"
-    )
-    return "".join(entry.format(index, args) for index in range(count))
+def op_set(count: int, gradients: bool = False) -> str:
+    entry = """- op: op@
+  args: (Tensor x, Tensor y, float alpha = 0.5, int axis = -1, bool flag = false)
+  output: Tensor(out)
+  infer_meta: {func: Shape@, param: [x]}
+  kernel: {func: op@}
+"""
+    if gradients:
+        entry += "  backward: {backward_op: op@_grad, args: (Tensor out_grad), output: Tensor(x_grad)}\n"
+    return "".join(entry.replace("@", str(index)) for index in range(count))
 
 
 def program(path: str | Path, op: str) -> str:
@@ -142,47 +146,107 @@ def generator(scratch: Path) -> None:
         )
 
 
-def kernels(scratch: Path) -> None:
-    backend = """#![allow(unused)] use op_registry::*;
-        #[derive(Clone)] pub struct T;
-        impl AnyTensor for T { fn describe(&self) -> String { String::new() } }
-        pub struct B;
-        impl Backend for B { type Tensor = T; type Context = ();
-            const NAME: &str = "b"; const VERSION: &str = "1"; }\n"""
-    params = "x: &T, y: &T, alpha: f32, axis: i32, flag: bool"
-    fields = "x: u8, y: u8, alpha: f32, axis: i32, flag: bool"
-    items = {
-        "#[kernel]": (
-            "#[kernel(nn::Op{0}, backend = B)]",
-            f"pub fn op{{0}}({params}) -> T {{{{ T }}}}\n",
-        ),
-        "#[derive(Deserialize)]": (
-            "#[derive(serde::Deserialize)]",
-            f"pub struct S{{0}} {{{{ {fields} }}}}\n",
-        ),
-    }
+BACKEND = """#![allow(unused)] use op_registry::*;
+    #[derive(Clone)] pub struct T;
+    impl AnyTensor for T { fn describe(&self) -> String { String::new() } }
+    pub struct B;
+    impl Backend for B { type Tensor = T; type Context = ();
+        const NAME: &str = "b"; const VERSION: &str = "1"; }
+    impl LoweringTarget for B { type Tensor = T; type Context = (); const NAME: &str = "b"; }
+"""
+ATTRS = "alpha: f32, axis: i32, flag: bool"
+FUNCTION = f"pub fn op@(x: &T, y: &T, {ATTRS}) -> T {{ T }}"
+STRUCT = f"#[derive(Debug)] pub struct S@ {{ x: u8, y: u8, {ATTRS} }}"
+# Each macro, and an item to put it on. `@` is the item's number.
+MACROS = [
+    ("#[derive(serde::Deserialize)]", STRUCT),
+    ("#[kernel(nn::Op@, backend = B)]", FUNCTION),
+    ("#[lowering(nn::Op@, target = B)]", FUNCTION),
+    (
+        "#[infer_meta(nn::Op@)]",
+        "pub fn op@(x: &TensorMeta) -> TensorMeta { x.clone() }",
+    ),
+    (
+        "#[arg_map(nn::Op@)]",
+        "fn op@(op: nn::Op@) -> Result<Mapping> { Ok(signature!(op@(x, y; alpha, axis, flag) -> out)) }",
+    ),
+    (
+        '#[derive(Op)] #[op(name = "op@", spec = "nn/ops.yaml")]',
+        f"pub struct S@ {{ {ATTRS} }}",
+    ),
+    ('#[derive(DialectType)] #[dialect_type("d.s@")]', STRUCT.replace("f32", "i64")),
+]
+
+
+def macros(scratch: Path) -> None:
     ops = {
         "nn/Cargo.toml": f'[package]\nname = "nn"\nedition = "2024"\n[dependencies]\n{REGISTRY}',
         "nn/src/lib.rs": '#[op_registry::ops("ops.yaml")] mod all {}\npub use all::*;',
         "nn/ops.yaml": op_set(500),
     }
+    bare = "macro_rules! signature { ($($any:tt)*) => { Mapping::NO_KERNEL } }\n"
 
     def check(item: str, count: int) -> float:
-        source = backend + "".join(item.format(index) for index in range(count))
+        items = [item.replace("@", str(index)) for index in range(count)]
         dependencies = f'{REGISTRY}\n{SERDE}\nnn = {{ path = "nn" }}'
-        package(scratch, dependencies, {"src/lib.rs": source, **ops})
-        return min(from_scratch(scratch, "check") for _ in range(3))
+        package(
+            scratch,
+            dependencies,
+            {"src/lib.rs": BACKEND + bare + "\n".join(items), **ops},
+        )
+        return min(from_scratch(scratch, "check") for _ in range(2))
 
     for count in (50, 500):
-        added = {
-            name: check(mark + item, count) - check(item, count)
-            for name, (mark, item) in items.items()
+        added = [
+            check(mark + item, count) - check(item, count) for mark, item in MACROS
+        ]
+        for (mark, _), extra in zip(MACROS, added, strict=True):
+            print(
+                f"{count} times {mark[:30]:30} adds {extra:.2f} s to a check: {extra / added[0]:.2f} of serde's"
+            )
+
+
+def commands(scratch: Path) -> None:
+    def milliseconds(words: str, count: int) -> float:
+        spec = scratch / f"{count}.yaml"
+        spec.write_text(op_set(count, gradients="grad" in words))
+        slots = {
+            "inputs": {"x": ["dense"], "y": ["dense"]},
+            "outputs": {"out": ["dense"]},
         }
-        ours, peer = added.values()
+        ops = [{"op": f"op{index}", **slots} for index in range(count)]
+        lines = [json.dumps({"forward": op} if "grad" in words else op) for op in ops]
+        command = [OPREG, *words.replace("SET", str(spec)).split()]
+        times = []
+        for _ in range(3):
+            shutil.rmtree(scratch / "out", ignore_errors=True)
+            begun = time.perf_counter()
+            subprocess.run(
+                command,
+                input="\n".join(lines).encode(),
+                cwd=scratch,
+                check=True,
+                capture_output=True,
+            )
+            times.append(time.perf_counter() - begun)
+        return min(times) * 1e3
+
+    on_a_set = [
+        "check",
+        "list --json",
+        "show op1",
+        "map op1",
+        "stub op1",
+        "map --json",
+        "grad --json",
+        "doc --out out",
+    ]
+    for words in [*(f"{words} --spec SET" for words in on_a_set), "diff SET SET"]:
         print(
-            ", ".join(f"{name} adds {extra:.2f} s" for name, extra in added.items()),
-            f"at {count}: {ours / peer:.2f} of it",
+            f"{words:26} {milliseconds(words, 10):6.1f} ms for 10 ops, {milliseconds(words, 10_000):6.0f} ms for 10,000"
         )
+    for words in ("list", "kernels", "backends", "schema", "completions bash"):
+        print(f"{words:26} {milliseconds(words, 0):6.1f} ms")
 
 
 def build(scratch: Path) -> None:
@@ -251,7 +315,8 @@ def main() -> None:
     parts: list[Callable[[Path], None]] = [
         mapping,
         generator,
-        kernels,
+        macros,
+        commands,
         build,
         start,
         scaling,
