@@ -87,15 +87,17 @@ impl Form {
     }
 
     #[inline(always)]
-    pub(super) fn takes(&self, schema: &Schema, desc: &impl OpDesc) -> Result<bool> {
-        for (slot, &(kind, optional)) in self.inputs.iter().zip(&self.kinds) {
-            if !desc
-                .input(slot)
+    pub(super) fn takes_kinds(&self, desc: &impl OpDesc) -> bool {
+        let mut wanted = self.inputs.iter().zip(&self.kinds);
+        wanted.all(|(slot, &(kind, optional))| {
+            desc.input(slot)
                 .map_or(optional, |filled| filled.kind == kind)
-            {
-                return Ok(false);
-            }
-        }
+        })
+    }
+
+    /// Whether its `when` holds.
+    #[inline(always)]
+    pub(super) fn holds(&self, schema: &Schema, desc: &impl OpDesc) -> Result<bool> {
         for condition in &self.conditions {
             if !condition.holds(schema, desc)? {
                 return Ok(false);
@@ -123,7 +125,8 @@ impl Form {
 /// One entry of a kernel's `when`.
 struct Condition {
     /// The value as programs usually store it, which can then be compared by its bits.
-    usual: Number,
+    usual_type: Option<NumberType>,
+    usual_bits: u64,
     /// Whether it holds for an absent attribute, if that is the same at every version.
     by_default: Option<bool>,
     attr: Attr,
@@ -144,8 +147,10 @@ impl Condition {
         let by_bits = attr.ty != AttrType::DataType
             && !attr.ty.may_be_tensor()
             && ![Value::Float(0.0), Value::Double(0.0)].contains(value);
+        let Number(ty, usual_bits) = Number::of(Some(value));
         Self {
-            usual: Number::of(Some(value).filter(|_| by_bits)),
+            usual_type: Some(ty).filter(|ty| by_bits && *ty != NumberType::Other),
+            usual_bits,
             by_default: default
                 .filter(|_| !attr.ty.may_be_tensor())
                 .map(|default| default == value),
@@ -156,13 +161,10 @@ impl Condition {
 
     #[inline(always)]
     fn holds(&self, schema: &Schema, desc: &impl OpDesc) -> Result<bool> {
-        match (desc.number(&self.attr.saved), self.by_default) {
-            (Number(NumberType::Absent, _), Some(holds)) => Ok(holds),
-            (Number(ty, bits), _)
-                if ty == self.usual.0 && !matches!(ty, NumberType::Absent | NumberType::Other) =>
-            {
-                Ok(bits == self.usual.1)
-            }
+        let Number(ty, bits) = desc.number(&self.attr.saved);
+        match self.by_default {
+            _ if Some(ty) == self.usual_type => Ok(bits == self.usual_bits),
+            Some(holds) if ty == NumberType::Absent => Ok(holds),
             _ => self.holds_once_converted(schema, desc),
         }
     }

@@ -42,9 +42,13 @@ pub struct WrittenSignature {
 }
 
 /// How one op is mapped.
+// A plain tag is quicker to test than one that hides in a field.
+#[repr(u8)]
 pub(crate) enum Mapper {
     /// There is one possible signature.
     Fixed(Form),
+    /// The first if its `when` holds, and else the second. Nothing else decides.
+    Either(Box<[Form; 2]>),
     /// There is one kernel, and tensors may stand in for attributes.
     OneKernel(Form),
     /// The first kernel that takes the inputs' kinds and the attributes' values.
@@ -75,12 +79,23 @@ impl Mapper {
                     form => Self::OneKernel(form),
                 }
             }
-            kernels => Self::FirstFit(
-                kernels
+            kernels => {
+                let forms: Vec<_> = kernels
                     .iter()
                     .map(|kernel| Form::declared(schema, kernel))
-                    .collect(),
-            ),
+                    .collect();
+                match kernels {
+                    [first, second]
+                        if first.input_kinds.is_empty()
+                            && second.input_kinds.is_empty()
+                            && second.when.is_empty()
+                            && forms.iter().all(|form| form.stand_ins.is_empty()) =>
+                    {
+                        forms.try_into().map_or_else(Self::FirstFit, Self::Either)
+                    }
+                    _ => Self::FirstFit(forms),
+                }
+            }
         }
     }
 
@@ -93,16 +108,28 @@ impl Mapper {
         if let Self::Fixed(form) = self {
             return Ok(Some(Signature { form, filled: 0 }));
         }
+        if let Self::Either(forms) = self {
+            let form = &forms[usize::from(!forms[0].holds(schema, desc)?)];
+            return Ok(Some(Signature { form, filled: 0 }));
+        }
+        self.search(schema, desc)
+    }
+
+    /// The rarer cases stand apart, so that the common ones are two tests and no jump table.
+    #[inline(never)]
+    fn search<'a>(&'a self, schema: &Schema, desc: &impl OpDesc) -> Result<Option<Signature<'a>>> {
+        let first_fit = |forms: &'a [Form]| {
+            for form in forms {
+                if form.takes_kinds(desc) && form.holds(schema, desc)? {
+                    return Ok(Some(form));
+                }
+            }
+            Ok(None)
+        };
         let form = match self {
             Self::Fixed(form) | Self::OneKernel(form) => Some(form),
-            Self::FirstFit(forms) => 'found: {
-                for form in forms {
-                    if form.takes(schema, desc)? {
-                        break 'found Some(form);
-                    }
-                }
-                None
-            }
+            Self::Either(forms) => first_fit(&**forms)?,
+            Self::FirstFit(forms) => first_fit(forms)?,
             Self::Written(forms, choose) => forms.get(choose(View { schema, desc })?.0),
             Self::NeedsArgMap => return Err(needs_arg_map(schema)),
         };
