@@ -63,7 +63,8 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStr
             #check
             __private::inventory::submit!({
                 #(#attrs)*
-                fn #ident(__view: #krate::View) #output {
+                fn #ident(__schema: &#krate::Schema, __desc: &dyn #krate::OpDesc) #output {
+                    let __view = #krate::View::unchecked(__schema, __desc);
                     #[allow(clippy::init_numbered_fields)]
                     let #pattern: #ty = #argument;
                     #body

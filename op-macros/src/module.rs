@@ -164,7 +164,7 @@ fn write_op(out: &mut String, schema: &Schema, index: usize) -> fmt::Result {
             );
             writeln!(
                 out,
-                "#[doc = {doc}] #[inline] pub fn {method}(&self) -> __::result<{ty}> {{ self.0.at({index}) }}"
+                "#[doc = {doc}] #[inline(always)] pub fn {method}(&self) -> __::result<{ty}> {{ self.0.at({index}) }}"
             )?;
         }
     }

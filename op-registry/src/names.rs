@@ -50,9 +50,19 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
                 .eq(b[8..].as_chunks::<8>().0))
 }
 
+impl Slot {
+    #[inline(always)]
+    fn has(&self, ends: [u64; 2], length: usize) -> bool {
+        (self.ends[0] ^ ends[0])
+            | (self.ends[1] ^ ends[1])
+            | (u64::from(self.length) ^ length as u64)
+            == 0
+    }
+}
+
 impl NameTable {
     pub(crate) fn with_capacity(names: usize) -> Self {
-        let size = (names + names / 2).max(128).next_power_of_two();
+        let size = (names + names / 2).max(1024).next_power_of_two();
         Self {
             slots: vec![Slot::default(); size].into(),
             shift: 64 - size.trailing_zeros(),
@@ -62,18 +72,18 @@ impl NameTable {
     /// The slot that holds `name`, or the free one where it belongs.
     #[inline]
     fn probe<'a>(&self, name: &str, ends: [u64; 2], name_at: impl Fn(usize) -> &'a str) -> usize {
-        let mut hash = ends[0].wrapping_mul(MIX).rotate_left(32) ^ ends[1];
-        if name.len() > WHOLE {
-            let middle = name.as_bytes()[8..].as_chunks().0.iter();
-            hash = middle.fold(hash, |hash, word| {
-                (hash.wrapping_mul(MIX).rotate_left(32)) ^ u64::from_le_bytes(*word)
-            });
-        }
-        let mut at = (hash.wrapping_mul(MIX) >> self.shift) as usize;
+        let middle = name
+            .as_bytes()
+            .get(8..name.len().saturating_sub(1))
+            .filter(|_| name.len() > WHOLE)
+            .unwrap_or_default();
+        let fold = |hash: u64, word: &[u8; 8]| {
+            hash.wrapping_mul(MIX).rotate_left(32) ^ u64::from_le_bytes(*word)
+        };
+        let mut at = self.home([middle.as_chunks().0.iter().fold(ends[0], fold), ends[1]]);
         loop {
             let slot = &self.slots[at];
-            let same_ends = (slot.ends[0] ^ ends[0]) | (slot.ends[1] ^ ends[1]) == 0
-                && slot.length as usize == name.len();
+            let same_ends = slot.has(ends, name.len());
             if slot.index == 0
                 || same_ends && (name.len() <= WHOLE || name_at(slot.index as usize - 1) == name)
             {
@@ -84,8 +94,26 @@ impl NameTable {
     }
 
     /// `name_at` gives the name of an index that was inserted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<'a>(&self, name: &str, name_at: impl Fn(usize) -> &'a str) -> Option<usize> {
+        let ends = ends(name.as_bytes());
+        match self.slots.get(self.home(ends)) {
+            Some(slot) if slot.has(ends, name.len()) && name.len() <= WHOLE => {
+                (slot.index as usize).checked_sub(1)
+            }
+            _ => self.search(name, &name_at),
+        }
+    }
+
+    /// Where a short name belongs.
+    #[inline(always)]
+    fn home(&self, ends: [u64; 2]) -> usize {
+        ((ends[0].wrapping_mul(MIX).rotate_left(32) ^ ends[1]).wrapping_mul(MIX) >> self.shift)
+            as usize
+    }
+
+    #[inline(never)]
+    fn search<'a>(&self, name: &str, name_at: &dyn Fn(usize) -> &'a str) -> Option<usize> {
         let slot = &self.slots[self.probe(name, ends(name.as_bytes()), name_at)];
         (slot.index as usize).checked_sub(1)
     }

@@ -22,6 +22,13 @@ pub trait FromAttr<'a>: Sized {
     fn exactly(_stored: Number) -> Option<Self> {
         None
     }
+
+    /// The same for any value that is stored in its declared type.
+    #[doc(hidden)]
+    #[inline]
+    fn unchanged(_stored: Value<'a>) -> Option<Self> {
+        None
+    }
 }
 
 /// The enum of a string attribute's `choices`.
@@ -63,9 +70,14 @@ macro_rules! from_attr {
             #[inline]
             fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
                 match present(value, AttrType::$attr)? {
-                    Value::$variant($inner) => Ok($convert),
+                    Value::$variant($inner) => Option::from($convert).ok_or_else(|| "names no dtype".into()),
                     other => Err(format!("is {other}, which is no `{}`", AttrType::$attr)),
                 }
+            }
+
+            #[inline]
+            fn unchanged(stored: Value<'a>) -> Option<Self> {
+                if let Value::$variant($inner) = stored { $convert.into() } else { None }
             }
 
             $(#[inline]
@@ -85,16 +97,16 @@ from_attr! {
     Scalar: Scalar, Scalar(value) => value;
     Place: Place, Int(number) => Place(number);
     Block: Block, Block(index) => Block(index);
-    DataType: DataType, Int(number) => DataType::from_number(number).ok_or("names no dtype")?;
+    DataType: DataType, Int(number) => DataType::from_number(number);
     IntArray: IntArray, Longs(list) => IntArray(list.into());
-    String: Str, Str(text) => text.into();
+    String: Str, Str(text) => text.into_owned();
     Cow<'a, str>: Str, Str(text) => text;
 }
 
 macro_rules! lists {
     ($($element:ty: $list:ident),*) => {
         from_attr! {$(
-            Vec<$element>: $list, $list(list) => list.into();
+            Vec<$element>: $list, $list(list) => list.into_owned();
             Cow<'a, [$element]>: $list, $list(list) => list;
         )*}
     };

@@ -1,6 +1,6 @@
 //! A saved op seen through its schema.
 
-use super::{AttrValue, FromAttr, read};
+use super::{FromAttr, read};
 use crate::desc::{Number, NumberType};
 use crate::error::{Result, error, suggestion};
 use crate::{OpDesc, OpType};
@@ -10,8 +10,8 @@ use op_spec::{Attr, Schema};
 /// attribute.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub(crate) schema: &'a Schema,
-    pub(crate) desc: &'a dyn OpDesc,
+    schema: &'a Schema,
+    desc: &'a dyn OpDesc,
 }
 
 impl<'a> View<'a> {
@@ -23,6 +23,12 @@ impl<'a> View<'a> {
     #[doc(hidden)]
     pub fn wrap<O: OpType>(desc: &'a dyn OpDesc, op: impl FnOnce(Self) -> O) -> Result<O> {
         Self::of::<O>(desc).map(op)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn unchecked(schema: &'a Schema, desc: &'a dyn OpDesc) -> Self {
+        Self { schema, desc }
     }
 
     pub(crate) fn new(schema: &'a Schema, desc: &'a dyn OpDesc) -> Result<Self> {
@@ -52,7 +58,7 @@ impl<'a> View<'a> {
                 "the op `{}` declares no attribute `{name}`{near}", self.schema.name
             )
         })?;
-        self.convert(attr)
+        Self::convert(self.schema, self.desc, attr)
     }
 
     /// An attribute by its place among the declared and then the extra ones.
@@ -77,22 +83,28 @@ impl<'a> View<'a> {
                 return Ok(value);
             }
         }
-        self.convert(attr)
+        Self::convert(self.schema, self.desc, attr)
     }
-
     #[inline(never)]
-    fn convert<T: FromAttr<'a>>(&self, attr: &'a Attr) -> Result<T> {
+    fn convert<T: FromAttr<'a>>(
+        schema: &'a Schema,
+        desc: &'a dyn OpDesc,
+        attr: &'a Attr,
+    ) -> Result<T> {
         // Most attributes are stored as they are declared, and then there is nothing to work out.
         let is_plain = attr.choices.is_none() && !attr.ty.may_be_tensor();
-        let stored = is_plain.then(|| self.desc.attr(&attr.saved)).flatten();
-        let value = match stored.filter(|value| value.attr_type() == Some(attr.ty)) {
-            Some(value) => AttrValue::Value(value),
-            None => read(self.schema, self.desc, attr)?.value,
-        };
+        let stored = is_plain.then(|| desc.attr(&attr.saved)).flatten();
+        if let Some(value) = stored
+            .filter(|value| value.attr_type() == Some(attr.ty))
+            .and_then(T::unchanged)
+        {
+            return Ok(value);
+        }
+        let value = read(schema, desc, attr)?.value;
         T::from_attr(value).map_err(|why| {
             error!(
                 BadAttr,
-                "op `{}`: the attribute `{}` {why}", self.schema.saved, attr.saved
+                "op `{}`: the attribute `{}` {why}", schema.saved, attr.saved
             )
         })
     }

@@ -7,7 +7,7 @@ pub use signature::Signature;
 
 use crate::error::{Error, Result, error};
 use crate::table::Definition;
-use crate::{OpDesc, TensorKind, View};
+use crate::{OpDesc, TensorKind};
 use form::Form;
 use op_spec::{Kernel, Schema};
 
@@ -26,10 +26,13 @@ pub struct ArgMap {
     pub op: fn() -> Definition,
     pub place: &'static str,
     pub signatures: &'static [WrittenSignature],
-    pub choose: fn(View) -> Result<Mapping>,
+    pub choose: Choose,
 }
 
 inventory::collect!(ArgMap);
+
+/// The parts of a [`View`](crate::View) travel in registers, where the whole would go through memory.
+type Choose = fn(&Schema, &dyn OpDesc) -> Result<Mapping>;
 
 /// One `signature!`.
 #[doc(hidden)]
@@ -53,7 +56,7 @@ pub(crate) enum Mapper {
     OneKernel(Form),
     /// The first kernel that takes the inputs' kinds and the attributes' values.
     FirstFit(Vec<Form>),
-    Written(Vec<Form>, fn(View) -> Result<Mapping>),
+    Written(Vec<Form>, Choose),
     NeedsArgMap,
 }
 
@@ -130,7 +133,7 @@ impl Mapper {
             Self::Fixed(form) | Self::OneKernel(form) => Some(form),
             Self::Either(forms) => first_fit(&**forms)?,
             Self::FirstFit(forms) => first_fit(forms)?,
-            Self::Written(forms, choose) => forms.get(choose(View { schema, desc })?.0),
+            Self::Written(forms, choose) => forms.get(choose(schema, desc)?.0),
             Self::NeedsArgMap => return Err(needs_arg_map(schema)),
         };
         Ok(form.map(|form| form.resolve(desc)))

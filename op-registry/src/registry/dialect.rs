@@ -176,7 +176,7 @@ impl Dialect {
     }
 
     /// The op that programs save under this name: `matmul_v2`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, saved: &str) -> Option<&Op> {
         self.by_saved
             .get(saved, |index| self.entries[index].source.names().1)
@@ -235,7 +235,7 @@ impl Dialect {
         order.iter().map(|&index| self.op(index))
     }
 
-    #[inline]
+    #[inline(always)]
     fn op(&self, index: usize) -> &Op {
         let entry = &self.entries[index];
         entry.op.get_or_init(|| {

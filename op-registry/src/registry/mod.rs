@@ -153,7 +153,7 @@ impl Registry {
     }
 
     /// The op that programs save under this name: `matmul_v2`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, saved: &str) -> Option<&Op> {
         self.default.get(saved)
     }
