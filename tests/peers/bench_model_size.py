@@ -104,6 +104,7 @@ def main(folder: Path) -> None:
         ["inspect"],
         *(["inspect", f"--{it}"] for it in ("json", "mlir", "dot")),
         run,
+        ["onnx", "-o", str(folder / "out.onnx")],
     ]
     for suffix, make in (("pdmodel", pdmodel), ("json", inference_json)):
         programs = [folder / f"ops_{size}.{suffix}" for size in SIZES]
@@ -111,7 +112,7 @@ def main(folder: Path) -> None:
             program.write_bytes(make(size))
         for command in commands:
             small, large = (measure([*command, str(it)], folder) for it in programs)
-            name = "run" if command is run else " ".join(command)
+            name = " ".join(command) if command[0] == "inspect" else command[0]
             figures = [
                 f"{a:7.1f} to {b:6.1f} {unit} ({b / a:4.1f} times)"
                 for a, b, unit in zip(small, large, ("ms", "MiB"), strict=True)
