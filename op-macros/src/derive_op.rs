@@ -3,7 +3,8 @@
 use crate::options::{self, Name};
 use crate::spec::{Slips, Spec};
 use crate::table;
-use crate::tokens::{self, Extent, all_of, suggestion};
+use crate::tokens::{self, Extent, all_of};
+use op_spec::naming::suggestion;
 use op_spec::{Attr, AttrType, Schema, contract, naming};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;

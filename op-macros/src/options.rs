@@ -1,6 +1,6 @@
 //! Parses the options of an attribute: `subject, key = value, key(list), flag`.
 
-use crate::tokens::suggestion;
+use op_spec::naming::suggestion;
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Error, Result, Token, token::Paren};

@@ -2,8 +2,9 @@
 
 use crate::manifest;
 use crate::options::Name;
-use crate::tokens::{all_of, suggestion};
+use crate::tokens::all_of;
 use op_spec::Schema;
+use op_spec::naming::suggestion;
 use op_spec::reader::{self, Diagnostic, Report, Severity};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};

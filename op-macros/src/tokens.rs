@@ -71,9 +71,3 @@ pub(crate) fn all_of(errors: impl IntoIterator<Item = syn::Error>) -> syn::Resul
     });
     joined.map_or(Ok(()), Err)
 }
-
-/// "; did you mean `x`?", or nothing.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    op_spec::naming::nearest(word, known)
-        .map_or_else(String::new, |near| format!("; did you mean `{near}`?"))
-}

@@ -87,9 +87,3 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// "; did you mean `x`?", or nothing.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    op_spec::naming::nearest(word, known)
-        .map_or_else(String::new, |near| format!("; did you mean `{near}`?"))
-}

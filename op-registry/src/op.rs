@@ -162,7 +162,7 @@ impl Op {
         match filled {
             Some(_) if slot.list => Ok(()),
             Some(_) => self.check_single(name, filled),
-            None if slot.optional || slot.intermediate || slot.extra || came_later() => Ok(()),
+            None if !slot.is_required() || came_later() => Ok(()),
             None if added_by == Action::AddInput => {
                 Err(error!(MissingInput, "op `{op}` lacks the input `{name}`"))
             }

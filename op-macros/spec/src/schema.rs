@@ -99,6 +99,13 @@ pub struct Slot {
     pub in_place_of: Option<usize>,
 }
 
+impl Slot {
+    /// Whether every saved op must fill it.
+    pub fn is_required(&self) -> bool {
+        !(self.optional || self.intermediate || self.extra)
+    }
+}
+
 /// An attribute of an op.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attr {

@@ -2,8 +2,9 @@
 
 use super::{FromAttr, read};
 use crate::desc::{Number, NumberType};
-use crate::error::{Result, error, suggestion};
+use crate::error::{Result, error};
 use crate::{OpDesc, OpType};
+use op_spec::naming::suggestion;
 use op_spec::{Attr, Schema};
 
 /// A saved op seen through its schema. The structs of `#[ops]` wrap it with an accessor per

@@ -5,7 +5,7 @@ use super::prepared::{Bound, Plan, Position, Prepared, Run};
 use crate::error::{Error, Result, error};
 use crate::registry::Candidate;
 use crate::{AttrType, AttrValue, IntArray, Op, OpDesc, TensorSource, Value, attr};
-use op_spec::{Attr, naming};
+use op_spec::{Attr, Slot, naming};
 use std::ops::Range;
 
 /// Where an argument comes from. Names are saved names.
@@ -85,9 +85,11 @@ impl Binder<'_> {
             self.plan.outputs.push(results);
         }
         let is_required = |name: &&&str| {
-            self.op.schema().outputs.iter().any(|slot| {
-                slot.saved == **name && !(slot.optional || slot.intermediate || slot.extra)
-            })
+            self.op
+                .schema()
+                .outputs
+                .iter()
+                .any(|slot| slot.saved == **name && slot.is_required())
         };
         if let Some(slot) = outputs
             .iter()
@@ -293,8 +295,7 @@ impl Binder<'_> {
             .outputs
             .iter()
             .find(|declared| declared.saved == slot);
-        let is_required =
-            declared.is_some_and(|slot| !(slot.optional || slot.intermediate || slot.extra));
+        let is_required = declared.is_some_and(Slot::is_required);
         let count = match self.desc.output(slot) {
             Some(filled) if ty.list => filled.count,
             Some(filled) => self.op.check_single(slot, Some(filled)).map(|()| 1)?,

@@ -1,10 +1,11 @@
 //! Backends, and whether each can work here.
 
 use super::{Registry, clash};
-use crate::error::{Result, error, suggestion};
+use crate::error::{Result, error};
 use crate::function::{Host, Registered};
 use crate::{AnyTensor, Target};
 use once_cell::sync::OnceCell;
+use op_spec::naming::suggestion;
 use std::{any::TypeId, env::consts};
 
 /// A set of kernels with a tensor type of its own. Its kernels register it; one that has none needs

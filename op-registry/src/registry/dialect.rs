@@ -1,13 +1,14 @@
 //! A named set of ops and types.
 
 use crate::Op;
-use crate::error::{Result, error, suggestion};
+use crate::error::{Result, error};
 use crate::mapping::ArgMap;
 use crate::names::NameTable;
 use crate::table::Definition;
 use crate::types::TypeInfo;
 use once_cell::sync::OnceCell;
 use op_spec::Schema;
+use op_spec::naming::suggestion;
 use std::borrow::Cow;
 
 /// The name of the dialect of ops that name none.

@@ -7,7 +7,8 @@ pub use param::TypeParam;
 pub use parser::TypeParser;
 
 use crate::Registry;
-use crate::error::{Result, suggestion};
+use crate::error::Result;
+use op_spec::naming::suggestion;
 use std::{any::Any, fmt};
 
 /// A type of a dialect. `#[derive(DialectType)]` implements it, with `Display` and `FromStr`.

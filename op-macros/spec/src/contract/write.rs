@@ -29,7 +29,7 @@ fn named(name: String) -> Declared<String> {
 }
 
 fn tensor(slot: &Slot) -> Declared<String> {
-    let optional = slot.optional || slot.intermediate || slot.extra;
+    let optional = !slot.is_required();
     Declared {
         list: slot.list,
         optional,

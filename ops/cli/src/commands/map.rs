@@ -64,8 +64,7 @@ fn describe(op: &Op, mut inputs: Vec<(String, TensorKind)>) -> Result<SavedOp> {
     for (slot, kind) in inputs {
         let names = || slots.iter().map(|slot| slot.saved.as_str());
         if !names().any(|name| name == slot) {
-            let near = naming::nearest(&slot, names())
-                .map_or_else(String::new, |near| format!("; did you mean `{near}`?"));
+            let near = naming::suggestion(&slot, names());
             bail!(
                 "op `{}` has no input `{slot}`, only {}{near}",
                 schema.saved,

@@ -183,7 +183,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn slots(&mut self, noun: &str, old: &[Slot], new: &[Slot], [add, delete]: [Action; 2]) {
-        let is_required = |slot: &Slot| !(slot.optional || slot.intermediate || slot.extra);
+        let is_required = Slot::is_required;
         for was in old {
             let name = &was.saved;
             let Some(now) = new.iter().find(|slot| slot.saved == *name) else {
