@@ -11,6 +11,7 @@
 - include: creation.yaml
 - include: shape.yaml
 - include: join.yaml
+- include: slicing.yaml
 - include: indexing.yaml
 - include: convolution.yaml
 - include: normalization.yaml

@@ -1,6 +1,7 @@
 //! The ops of Paddle's inference programs, ready for [`op_registry`].
 //!
 //! Naming this crate registers them all. [`ops`] has a struct for each, with its accessors.
+//! Each has a shape function, and [`shape`] holds the arithmetic that backends share.
 //!
 //! ```
 //! use op_catalog::ops;
@@ -17,7 +18,10 @@
 //! # Ok::<(), op_registry::Error>(())
 //! ```
 
+mod error;
+mod infer;
 mod mapping;
+pub mod shape;
 
 /// A struct for each op, and an enum for each set of choices.
 #[op_registry::ops("yaml/catalog.yaml")]

@@ -1,6 +1,6 @@
 //! CPU kernels for the ops of `op-catalog`.
 //!
-//! Naming [`Cpu`] links the crate, which registers its kernels and shape functions.
+//! Naming [`Cpu`] links the crate, which registers its kernels.
 //!
 //! ```
 //! use op_cpu::{Cpu, DynTensor, Tensor};
@@ -21,20 +21,24 @@
 mod buffer;
 mod dynamic;
 mod element;
-mod error;
 mod host;
-mod infer;
 mod kernels;
 mod math;
-mod shape;
 mod tensor;
 
 pub use dynamic::DynTensor;
 pub use element::Element;
-pub use error::Error;
 pub use ndarray;
+pub use op_registry::Error;
 pub use shape::{MAX_ELEMENTS, MAX_RANK};
 pub use tensor::Tensor;
+
+use op_catalog::shape;
+
+mod error {
+    pub(crate) use op_catalog::{ensure, error};
+    pub(crate) use op_registry::{Error, Result};
+}
 
 /// The backend that runs each op on the calling thread.
 #[derive(Clone, Copy, Debug)]

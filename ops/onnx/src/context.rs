@@ -41,11 +41,10 @@ pub(crate) struct State {
     pub(crate) result_ranks: Vec<Option<usize>>,
     constants: HashMap<HostTensor, VarId>,
     opset: u32,
-    json_version: Option<u64>,
 }
 
 impl Context {
-    pub(crate) fn new(opset: u32, json_version: Option<u64>) -> Self {
+    pub(crate) fn new(opset: u32) -> Self {
         Self(Rc::new(RefCell::new(State {
             builder: GraphBuilder::new(),
             elements: Elements::default(),
@@ -56,7 +55,6 @@ impl Context {
             result_ranks: Vec::new(),
             constants: HashMap::new(),
             opset,
-            json_version,
         })))
     }
 
@@ -71,12 +69,6 @@ impl Context {
     /// The opset that the model is written for.
     pub fn opset(&self) -> u32 {
         self.state().opset
-    }
-
-    /// The model's [JSON version](op_model::Graph::json_version), if Paddle 3 saved it. A few ops
-    /// have changed their meaning from one release to another.
-    pub fn json_version(&self) -> Option<u64> {
-        self.state().json_version
     }
 
     /// How many tensors the op that is being lowered gives, over all its outputs.

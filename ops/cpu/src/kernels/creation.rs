@@ -91,7 +91,7 @@ fn eye(num_rows: Scalar, num_columns: Scalar, dtype: DataType) -> Result<DynTens
 #[kernel(ops::Diag, backend = Cpu)]
 fn diag(x: &DynTensor, offset: i32, padding_value: f32) -> Result<DynTensor> {
     if x.rank() > 1 {
-        shape::fixed::<2>("x", x.shape())?;
+        shape::fixed::<2, _>("x", x.shape())?;
         return diagonal(x, offset, 0, 1);
     }
     let shape = [x.count() + offset.unsigned_abs() as usize; 2];

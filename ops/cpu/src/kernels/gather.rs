@@ -128,7 +128,7 @@ fn take_along_axis(arr: &DynTensor, indices: &DynTensor, axis: i32) -> Result<Dy
 
 #[kernel(ops::IndexSample, backend = Cpu)]
 fn index_sample(x: &DynTensor, index: &DynTensor) -> Result<DynTensor> {
-    shape::fixed::<2>("x", x.shape())?;
+    shape::fixed::<2, _>("x", x.shape())?;
     take_along_axis(x, index, 1)
 }
 

@@ -59,7 +59,7 @@ fn matmul_with_flatten<T: Float>(
 fn bmm<T: Float>(x: &Tensor<T>, y: &Tensor<T>) -> Result<Tensor<T>> {
     let ([batch, _, depth], [.., columns]) = (
         shape::fixed("x", x.shape())?,
-        shape::fixed::<3>("y", y.shape())?,
+        shape::fixed::<3, _>("y", y.shape())?,
     );
     shape::expect("y", y.shape(), &[batch, depth, columns])?;
     product(x, y, [false; 2])

@@ -293,7 +293,7 @@ fn matrix_nms(
     background_label: i32,
     normalized: bool,
 ) -> Result<Detections> {
-    shape::fixed::<3>("scores", scores.shape())?;
+    shape::fixed::<3, _>("scores", scores.shape())?;
     let decay = |overlap: f32, excuse: f32| match use_gaussian {
         true => ((excuse * excuse - overlap * overlap) * gaussian_sigma).exp(),
         false => (1.0 - overlap) / (1.0 - excuse),

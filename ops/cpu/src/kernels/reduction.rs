@@ -81,7 +81,7 @@ fn sum_raw(
     dtype: Option<DataType>,
 ) -> Result<DynTensor> {
     let over = Reduction::new(x.rank(), axis, keepdim, reduce_all)?;
-    let dtype = crate::infer::sum_dtype(x.dtype(), dtype);
+    let dtype = shape::sum_dtype(x.dtype(), dtype);
     match x.cast(dtype)? {
         DynTensor::F32(x) => over.sum(&x).map(DynTensor::F32),
         DynTensor::F64(x) => over.sum(&x).map(DynTensor::F64),

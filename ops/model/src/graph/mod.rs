@@ -52,10 +52,10 @@ pub struct Block {
     pub results: Vec<VarId>,
 }
 
-/// The kind of file that a graph was read from. Paddle 2 and 3 differ on a few ops.
+/// The kind of file that a graph was read from. Its ops mean the same in either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// A `.pdmodel` or `__model__`, of Paddle 1 or 2.
+    /// A `.pdmodel` or `__model__`, of any release.
     Pdmodel,
     /// An `inference.json`, of Paddle 3.
     Json,
@@ -74,7 +74,6 @@ pub struct Graph {
     variables: Vec<Variable>,
     names: foldhash::HashMap<Name, VarId>,
     pub(crate) format: Option<Format>,
-    pub(crate) json_version: Option<u64>,
 }
 
 impl Default for Graph {
@@ -91,18 +90,12 @@ impl Graph {
             variables: Vec::new(),
             names: Default::default(),
             format: None,
-            json_version: None,
         }
     }
 
     /// The kind of file that it was read from, if any.
     pub fn format(&self) -> Option<Format> {
         self.format
-    }
-
-    /// The format version of an `inference.json`: 1 from Paddle 3.0, 2 from 3.1, and so on.
-    pub fn json_version(&self) -> Option<u64> {
-        self.json_version
     }
 
     /// The model's inputs, in feed order.

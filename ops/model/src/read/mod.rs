@@ -1,11 +1,14 @@
 //! Turns a model's files into a [`Graph`].
 
 mod draft;
+#[allow(dead_code)]
+mod editor;
 pub(crate) mod foreign;
 mod locate;
 mod pdmodel;
 mod pir;
 mod prune;
+mod releases;
 mod ssa;
 pub(crate) mod weights;
 mod wire;
@@ -158,7 +161,7 @@ fn check_size(size: usize) -> Result<(), String> {
 fn parse(file: Bytes) -> Result<Graph, String> {
     check_size(file.len())?;
     let text = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file);
-    match *file {
+    let (mut graph, release) = match *file {
         [] => Err("the file is empty".into()),
         _ if is_json(text) => {
             let registry = Registry::try_global().map_err(|clash| clash.to_string())?;
@@ -173,7 +176,9 @@ fn parse(file: Bytes) -> Result<Graph, String> {
                 "it is not a Paddle program: it starts as neither protobuf nor JSON does".into()
             }
         }),
-    }
+    }?;
+    editor::each_op(&mut graph, |op| releases::restate(op, release))?;
+    Ok(graph)
 }
 
 /// A `.pdmodel` whose block is 123 bytes long also starts with a line feed and a brace.

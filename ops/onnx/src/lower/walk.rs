@@ -24,7 +24,7 @@ impl<'a> Walk<'a> {
         let ops: usize = source.blocks().map(|(_, block)| block.ops.len()).sum();
         Self {
             source,
-            g: Context::new(opset, source.json_version()),
+            g: Context::new(opset),
             problems: Vec::new(),
             budget: 8 * ops + 10_000,
             values: vec![None; source.variables().len()],

@@ -50,7 +50,7 @@ impl Ranges {
     fn has_old_ends(&self) -> bool {
         let forward = |all: Vec<Scalar>| all.iter().all(|step| step.to_i64() > 0);
         let may_go_back = |steps: &Val| !steps.scalars().is_some_and(forward);
-        self.steps.as_ref().is_some_and(may_go_back) && self.ends.context().json_version() < Some(2)
+        self.steps.as_ref().is_some_and(may_go_back)
     }
 
     /// The `index`th range, of the axis `axis` of `x`.
@@ -118,13 +118,7 @@ fn strided_slice(
     _infer_flags: &[i32],
     decrease_axis: &[i32],
 ) -> Result<Val> {
-    let mut ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides))?;
-    if ranges.has_old_ends() && x.context().json_version().is_none() {
-        // In Paddle 2 only an end of -1 reaches the first element; any other end stops before it.
-        let sizes = x.shape().gather(0, &x.context().ints(&ranges.axes));
-        let open = ranges.ends.equal(i64::MIN);
-        ranges.ends = open.select(&ranges.ends, ranges.ends.maximum(-&sizes));
-    }
+    let ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides))?;
     ranges.take(x, decrease_axis)
 }
 

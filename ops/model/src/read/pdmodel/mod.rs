@@ -8,6 +8,7 @@ pub(crate) use attribute::EncodedAttr;
 pub(super) use variable::tensor_desc;
 
 use super::draft::Draft;
+use super::releases::Release;
 use super::wire::{Field, Message};
 use crate::{Attributes, BlockId, Format, Graph, Name, Op, Slot, VarId, limits};
 use bytes::Bytes;
@@ -18,7 +19,7 @@ use smallvec::SmallVec;
 /// What an op names where it has no variable for a position.
 const NO_VARIABLE: &[u8] = b"@EMPTY@";
 
-pub(super) fn read(file: &Bytes) -> Result<Graph, String> {
+pub(super) fn read(file: &Bytes) -> Result<(Graph, Release), String> {
     let mut reader = Reader {
         file,
         draft: Draft::default(),
@@ -26,7 +27,7 @@ pub(super) fn read(file: &Bytes) -> Result<Graph, String> {
         versions: HashMap::default(),
         attrs: Vec::new(),
     };
-    let mut program = Message(file);
+    let (mut program, mut release) = (Message(file), Release(0));
     while let Some((number, field)) = program.field()? {
         match number {
             1 => {
@@ -34,6 +35,10 @@ pub(super) fn read(file: &Bytes) -> Result<Graph, String> {
                 reader
                     .declare_block(field.message()?)
                     .map_err(|reason| format!("block {index}: {reason}"))?;
+            }
+            4 => {
+                let version = field.message()?.last(1)?.map_or(Ok(0), Field::integer)?;
+                release = Release(version.try_into().map_err(|_| "its version is negative")?);
             }
             5 => reader.read_versions(field.message()?)?,
             _ => {}
@@ -47,7 +52,7 @@ pub(super) fn read(file: &Bytes) -> Result<Graph, String> {
     }
     let ids: Vec<_> = reader.blocks.iter().map(|block| block.id).collect();
     roles::assign(&mut reader.draft, &ids)?;
-    reader.draft.finish(Format::Pdmodel)
+    Ok((reader.draft.finish(Format::Pdmodel)?, release))
 }
 
 struct Reader<'a> {

@@ -6,11 +6,10 @@
 mod fold;
 mod json;
 mod kernel;
-mod releases;
 mod structure;
 mod variants;
 
-use super::draft::Draft;
+use super::{draft::Draft, releases::Release};
 use crate::{BlockId, Format, Graph, Name, Op, Role, VarId, Variable, limits};
 use fold::AttrOperand;
 use op_registry::{Registry, Value};
@@ -24,7 +23,7 @@ const VERSIONS: RangeInclusive<u64> = 1..=4;
 /// The variables of one operand or result: one, those of a list, or none if it is left out.
 type Group = SmallVec<[VarId; 4]>;
 
-pub(super) fn read(text: &[u8], registry: &Registry) -> Result<Graph, String> {
+pub(super) fn read(text: &[u8], registry: &Registry) -> Result<(Graph, Release), String> {
     let file: json::File =
         serde_json::from_slice(text).map_err(|error| match error.classify() {
             serde_json::error::Category::Eof => format!("its JSON is cut short: {error}"),
@@ -53,11 +52,9 @@ pub(super) fn read(text: &[u8], registry: &Registry) -> Result<Graph, String> {
     let [root] = blocks_of(&program.regions)?;
     reader.block(root, BlockId::ROOT)?;
     let mut graph = reader.draft.finish(Format::Json)?;
-    graph.json_version = Some(base.version);
     fold::settle(&mut graph, &reader.attr_operands);
-    releases::state_meaning(&mut graph, base.version);
     name_outputs(&mut graph);
-    Ok(graph)
+    Ok((graph, Release::of_json(base.version)))
 }
 
 /// Gives each output that has only a number the name of its `fetch`.

@@ -1,17 +1,21 @@
-//! Shapes and axes.
+//! The arithmetic behind the ops: shapes, axes, slices, windows and resampling positions.
 //!
-//! The rules are generic over [`Dim`], so a kernel and its shape function share them.
+//! It is generic over [`Dim`], so that kernels, shape functions and lowering rules share it.
 
 use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::error::{Result, ensure, error};
+use crate::{ensure, error};
+use op_registry::Result;
 
+mod reduction;
 mod rules;
 mod slicing;
 
-pub(crate) use {rules::*, slicing::*};
+pub use reduction::*;
+pub use rules::*;
+pub use slicing::*;
 
 /// The most elements that a tensor may have. Dimensions of size zero count as one.
 pub const MAX_ELEMENTS: usize = 1 << 30;
@@ -20,14 +24,20 @@ pub const MAX_ELEMENTS: usize = 1 << 30;
 pub const MAX_RANK: usize = 32;
 
 /// Something for each dimension.
-pub(crate) type Shape<D = usize> = SmallVec<[D; 6]>;
+pub type Shape<D = usize> = SmallVec<[D; 6]>;
 
 /// The size of a dimension: `usize` in a kernel, `Option<usize>` in a shape function.
-pub(crate) trait Dim: Copy + PartialEq + From<usize> {
+pub trait Dim: Copy + PartialEq + From<usize> {
+    /// The size, unless only a run tells it.
     fn known(self) -> Option<usize>;
 
     /// A size computed from others, and so unknown only if one of them is.
     fn derived(size: Option<usize>) -> Self;
+
+    /// `f` of the size, if that is known.
+    fn apply(self, f: impl FnOnce(usize) -> usize) -> Self {
+        Self::derived(self.known().map(f))
+    }
 
     /// Whether the size is `size`, or might be.
     fn may_be(self, size: usize) -> bool {
@@ -62,7 +72,7 @@ impl Dim for Option<usize> {
 }
 
 /// Prints a shape as `[?, 3]`.
-pub(crate) struct Show<'a, D>(pub(crate) &'a [D]);
+pub struct Show<'a, D>(pub &'a [D]);
 
 impl<D: Dim> fmt::Display for Show<'_, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,7 +86,7 @@ impl<D: Dim> fmt::Display for Show<'_, D> {
 }
 
 /// The number of elements, if the shape is within the limits.
-pub(crate) fn count(shape: &[usize]) -> Result<usize> {
+pub fn count(shape: &[usize]) -> Result<usize> {
     let rank = shape.len();
     ensure!(
         rank <= MAX_RANK,
@@ -93,7 +103,7 @@ pub(crate) fn count(shape: &[usize]) -> Result<usize> {
 }
 
 /// The product of sizes. It saturates, and [`count`] then refuses it.
-pub(crate) fn product<D: Dim>(dims: &[D]) -> D {
+pub fn product<D: Dim>(dims: &[D]) -> D {
     D::derived(
         dims.iter()
             .try_fold(1usize, |all, dim| Some(all.saturating_mul(dim.known()?))),
@@ -101,7 +111,7 @@ pub(crate) fn product<D: Dim>(dims: &[D]) -> D {
 }
 
 /// The position that `at` names among `len`, counting from the end if it is negative.
-pub(crate) fn wrapped(at: i64, len: usize) -> Option<usize> {
+pub fn wrapped(at: i64, len: usize) -> Option<usize> {
     let from_start = if at < 0 {
         at.saturating_add_unsigned(len as u64)
     } else {
@@ -111,58 +121,65 @@ pub(crate) fn wrapped(at: i64, len: usize) -> Option<usize> {
 }
 
 /// The dimension that `axis` names.
-pub(crate) fn axis(axis: impl Into<i64>, rank: usize) -> Result<usize> {
+pub fn axis(axis: impl Into<i64>, rank: usize) -> Result<usize> {
     let axis = axis.into();
     wrapped(axis, rank).ok_or_else(|| error!("axis {axis} is out of range for {rank} dimensions"))
 }
 
 /// The element that `index` names along a dimension of `len`.
-pub(crate) fn index(index: i64, len: usize) -> Result<usize> {
+pub fn index(index: i64, len: usize) -> Result<usize> {
     wrapped(index, len)
         .ok_or_else(|| error!("index {index} is out of range for a dimension of size {len}"))
 }
 
 /// The attribute `name`, which must not be negative.
-pub(crate) fn size(name: &str, value: impl Into<i64>) -> Result<usize> {
+pub fn size(name: &str, value: impl Into<i64>) -> Result<usize> {
     let value = value.into();
     usize::try_from(value).map_err(|_| error!("`{name}` must not be negative, but has {value}"))
 }
 
 /// The attribute `name`, which must be above zero.
-pub(crate) fn positive(name: &str, value: impl Into<i64>) -> Result<usize> {
+pub fn positive(name: &str, value: impl Into<i64>) -> Result<usize> {
     let value = value.into();
     ensure!(value > 0, "`{name}` must be positive, but has {value}");
     size(name, value)
 }
 
 /// The list attribute `name`, with no negative element.
-pub(crate) fn sizes<I: Copy + Into<i64>>(name: &str, values: &[I]) -> Result<Shape> {
+pub fn sizes<I: Copy + Into<i64>>(name: &str, values: &[I]) -> Result<Shape> {
     values.iter().map(|&value| size(name, value)).collect()
 }
 
 /// An `int[]` attribute as an `int64_t[]` one.
-pub(crate) fn widened(values: &[i32]) -> Shape<i64> {
+pub fn widened(values: &[i32]) -> Shape<i64> {
     values.iter().map(|&value| value.into()).collect()
 }
 
 /// The shape of the argument `name`, which must have `N` dimensions.
-pub(crate) fn fixed<const N: usize>(name: &str, shape: &[usize]) -> Result<[usize; N]> {
-    shape
-        .try_into()
-        .map_err(|_| error!("`{name}` must have {N} dimensions, but has the shape {shape:?}"))
+pub fn fixed<const N: usize, D: Dim>(name: &str, shape: &[D]) -> Result<[D; N]> {
+    let misfit = |_| {
+        error!(
+            "`{name}` must have {N} dimensions, but has the shape {}",
+            Show(shape)
+        )
+    };
+    shape.try_into().map_err(misfit)
 }
 
 /// Checks that the argument `name` has the shape `expected`.
-pub(crate) fn expect(name: &str, shape: &[usize], expected: &[usize]) -> Result<()> {
+pub fn expect<D: Dim>(name: &str, shape: &[D], expected: &[D]) -> Result<()> {
+    let fits = |(&dim, &expected): (&D, &D)| dim.unify(expected).is_some();
     ensure!(
-        shape == expected,
-        "`{name}` must have the shape {expected:?}, not {shape:?}"
+        shape.len() == expected.len() && shape.iter().zip(expected).all(fits),
+        "`{name}` must have the shape {}, not {}",
+        Show(expected),
+        Show(shape)
     );
     Ok(())
 }
 
 /// `shape` with another size at `axis`.
-pub(crate) fn resized<D: Dim>(shape: &[D], axis: usize, size: D) -> Shape<D> {
+pub fn resized<D: Dim>(shape: &[D], axis: usize, size: D) -> Shape<D> {
     let mut shape = Shape::from(shape);
     shape[axis] = size;
     shape
@@ -170,21 +187,26 @@ pub(crate) fn resized<D: Dim>(shape: &[D], axis: usize, size: D) -> Shape<D> {
 
 /// A tensor seen as three dimensions: those before an axis, the axis, and those after it.
 #[derive(Clone, Copy)]
-pub(crate) struct Around {
-    pub(crate) axis: usize,
-    pub(crate) outer: usize,
-    pub(crate) len: usize,
-    pub(crate) inner: usize,
+pub struct Around {
+    /// The axis, counted from the front.
+    pub axis: usize,
+    /// The product of the sizes before it.
+    pub outer: usize,
+    /// Its size.
+    pub len: usize,
+    /// The product of the sizes after it.
+    pub inner: usize,
 }
 
 impl Around {
     /// A tensor with no dimensions counts as a list of one, as it does in Paddle.
-    pub(crate) fn new(shape: &[usize], at: impl Into<i64>) -> Result<Self> {
+    pub fn new(shape: &[usize], at: impl Into<i64>) -> Result<Self> {
         let shape = if shape.is_empty() { &[1] } else { shape };
         Ok(Self::at(shape, axis(at, shape.len())?))
     }
 
-    pub(crate) fn at(shape: &[usize], axis: usize) -> Self {
+    /// Around an axis that `shape` has.
+    pub fn at(shape: &[usize], axis: usize) -> Self {
         let (outer, inner) = (product(&shape[..axis]), product(&shape[axis + 1..]));
         Self {
             axis,
@@ -195,7 +217,7 @@ impl Around {
     }
 
     /// The shape of a result that has `len` elements along the axis.
-    pub(crate) fn with_len(&self, shape: &[usize], len: usize) -> Shape {
+    pub fn with_len(&self, shape: &[usize], len: usize) -> Shape {
         if shape.is_empty() {
             Shape::new()
         } else {

@@ -1,19 +1,23 @@
 //! What `start:end:step` selects.
 
 use super::{Dim, Shape, Show, axis};
-use crate::error::{Result, ensure};
+use crate::ensure;
+use op_registry::Result;
 
 /// Evenly spaced positions along a dimension.
 #[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub(crate) start: usize,
-    pub(crate) len: usize,
-    pub(crate) step: isize,
+pub struct Span {
+    /// The first position.
+    pub start: usize,
+    /// How many there are.
+    pub len: usize,
+    /// From each to the next.
+    pub step: isize,
 }
 
 impl Span {
     /// Python's `start:end:step` in a dimension of `size`. The step is not zero.
-    pub(crate) fn new(size: usize, start: i64, end: i64, step: i64) -> Self {
+    pub fn new(size: usize, start: i64, end: i64, step: i64) -> Self {
         let (size, step) = (size as i128, i128::from(step));
         let below = i128::from(step < 0);
         let place = |at: i64| {
@@ -33,19 +37,22 @@ impl Span {
 }
 
 /// The attributes that the slicing ops share.
-pub(crate) struct Slicing<'a> {
-    pub(crate) axes: &'a [i64],
-    pub(crate) starts: &'a [i64],
-    pub(crate) ends: &'a [i64],
+pub struct Slicing<'a> {
+    /// The axes that are sliced.
+    pub axes: &'a [i64],
+    /// The first position along each.
+    pub starts: &'a [i64],
+    /// Where each stops.
+    pub ends: &'a [i64],
     /// All one, if absent.
-    pub(crate) steps: Option<&'a [i64]>,
+    pub steps: Option<&'a [i64]>,
     /// The axes that were indexed by one number, and leave no dimension.
-    pub(crate) indexed: &'a [i64],
+    pub indexed: &'a [i64],
 }
 
 impl Slicing<'_> {
     /// What is selected along each dimension; `None` where its size is unknown.
-    pub(crate) fn spans<D: Dim>(&self, x: &[D]) -> Result<Shape<Option<Span>>> {
+    pub fn spans<D: Dim>(&self, x: &[D]) -> Result<Shape<Option<Span>>> {
         let Self {
             axes,
             starts,
@@ -89,7 +96,7 @@ impl Slicing<'_> {
     }
 
     /// A sliced shape without the axes that were indexed.
-    pub(crate) fn decreased<D: Dim>(&self, sliced: &[D]) -> Result<Shape<D>> {
+    pub fn decreased<D: Dim>(&self, sliced: &[D]) -> Result<Shape<D>> {
         let mut kept: Shape<_> = sliced.iter().copied().map(Some).collect();
         for &at in self.indexed {
             let at = axis(at, sliced.len())?;

@@ -1,21 +1,22 @@
 //! The shape of each op's result.
 
 use super::{Dim, Shape, Show, axis, product, size};
-use crate::error::{Result, ensure, error};
+use crate::{ensure, error};
+use op_registry::Result;
 
 /// `shape` with `before` ones in front, and ones behind up to `rank`.
-pub(crate) fn padded<D: Dim>(shape: &[D], before: usize, rank: usize) -> Shape<D> {
+pub fn padded<D: Dim>(shape: &[D], before: usize, rank: usize) -> Shape<D> {
     let dim = |at: usize| at.checked_sub(before).and_then(|at| shape.get(at).copied());
     (0..rank).map(|at| dim(at).unwrap_or(1.into())).collect()
 }
 
 /// `shape`, or `[1]` if it has no dimensions.
-pub(crate) fn at_least_list<D: Dim>(shape: &[D]) -> Shape<D> {
+pub fn at_least_list<D: Dim>(shape: &[D]) -> Shape<D> {
     padded(shape, 0, shape.len().max(1))
 }
 
 /// Two shapes at one rank. The shorter starts at `axis` of the longer; at -1 their ends meet.
-pub(crate) fn aligned<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<[Shape<D>; 2]> {
+pub fn aligned<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<[Shape<D>; 2]> {
     let rank = x.len().max(y.len());
     let gap = x.len().abs_diff(y.len());
     let start = if axis < 0 {
@@ -45,7 +46,7 @@ pub(crate) fn aligned<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<[Shape<D>; 
 }
 
 /// The shape that two others broadcast to.
-pub(crate) fn broadcast<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<Shape<D>> {
+pub fn broadcast<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<Shape<D>> {
     let [left, right] = aligned(x, y, axis)?;
     let join = |(&left, &right): (&D, &D)| match (left.known(), right.known()) {
         (Some(1), _) => Some(right),
@@ -57,7 +58,7 @@ pub(crate) fn broadcast<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<Shape<D>>
 }
 
 /// `target` with each 0 copied from `x`, and a -1 inferred.
-pub(crate) fn reshape<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
+pub fn reshape<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
     let misfit = || error!("the shape {} cannot be changed to {target:?}", Show(x));
     let is_empty = x.contains(&0.into());
     let (mut out, mut inferred) = (Shape::<D>::new(), None);
@@ -90,7 +91,7 @@ pub(crate) fn reshape<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
 }
 
 /// `x` with the axes from `start` to `stop`, both included, made one.
-pub(crate) fn flatten<D: Dim>(x: &[D], start: i32, stop: i32) -> Result<Shape<D>> {
+pub fn flatten<D: Dim>(x: &[D], start: i32, stop: i32) -> Result<Shape<D>> {
     let x = at_least_list(x);
     let (first, last) = (axis(start, x.len())?, axis(stop, x.len())?);
     ensure!(
@@ -103,7 +104,7 @@ pub(crate) fn flatten<D: Dim>(x: &[D], start: i32, stop: i32) -> Result<Shape<D>
 }
 
 /// Which of `rank` dimensions `axes` names. An empty list names all.
-pub(crate) fn chosen(rank: usize, axes: &[i64]) -> Result<Shape<bool>> {
+pub fn chosen(rank: usize, axes: &[i64]) -> Result<Shape<bool>> {
     let mut chosen = Shape::from_elem(axes.is_empty(), rank.max(1));
     for &at in axes {
         chosen[axis(at, rank.max(1))?] = true;
@@ -114,7 +115,7 @@ pub(crate) fn chosen(rank: usize, axes: &[i64]) -> Result<Shape<bool>> {
 
 /// `x` without those of `axes` that have size one. An unknown size is taken for one only where
 /// the axis is named.
-pub(crate) fn squeeze<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<D>> {
+pub fn squeeze<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<D>> {
     let is_one = |dim: D| dim.known().map_or(!axes.is_empty(), |size| size == 1);
     let dims = x.iter().zip(chosen(x.len(), axes)?);
     Ok(dims
@@ -123,7 +124,7 @@ pub(crate) fn squeeze<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<D>> {
 }
 
 /// `x` with a dimension of size one inserted at each of `axes` in turn.
-pub(crate) fn unsqueeze<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<D>> {
+pub fn unsqueeze<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<D>> {
     let mut out = Shape::from(x);
     for &at in axes {
         out.insert(axis(at, out.len() + 1)?, 1.into());
@@ -132,7 +133,7 @@ pub(crate) fn unsqueeze<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<D>> {
 }
 
 /// `x` after a reduction over the `chosen` axes.
-pub(crate) fn reduce<D: Dim>(x: &[D], chosen: &[bool], keep: bool) -> Shape<D> {
+pub fn reduce<D: Dim>(x: &[D], chosen: &[bool], keep: bool) -> Shape<D> {
     let left = |(&dim, &chosen): (&D, &bool)| {
         if chosen {
             keep.then_some(1.into())
@@ -144,7 +145,7 @@ pub(crate) fn reduce<D: Dim>(x: &[D], chosen: &[bool], keep: bool) -> Shape<D> {
 }
 
 /// `order` as a permutation of `rank` axes.
-pub(crate) fn permutation(rank: usize, order: &[i32]) -> Result<Shape> {
+pub fn permutation(rank: usize, order: &[i32]) -> Result<Shape> {
     let axes: Shape = order
         .iter()
         .map(|&at| axis(at, rank))
@@ -155,7 +156,7 @@ pub(crate) fn permutation(rank: usize, order: &[i32]) -> Result<Shape> {
 }
 
 /// The shape of `parts` joined along `at`.
-pub(crate) fn concat<D: Dim>(parts: &[&[D]], at: usize) -> Result<Shape<D>> {
+pub fn concat<D: Dim>(parts: &[&[D]], at: usize) -> Result<Shape<D>> {
     let mut out = Shape::from(parts[0]);
     for part in &parts[1..] {
         let misfit = || {
@@ -184,7 +185,7 @@ pub(crate) fn concat<D: Dim>(parts: &[&[D]], at: usize) -> Result<Shape<D>> {
 }
 
 /// `x` broadcast to `target`, in which -1 keeps a size.
-pub(crate) fn expand<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
+pub fn expand<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
     let misfit = || error!("the shape {} cannot be expanded to {target:?}", Show(x));
     let added = target.len().checked_sub(x.len()).ok_or_else(misfit)?;
     let dim = |(at, &wanted): (usize, &i64)| match at.checked_sub(added).map(|at| x[at]) {
@@ -196,22 +197,26 @@ pub(crate) fn expand<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
 }
 
 /// The sizes in a product of two stacks of matrices.
-pub(crate) struct Product<D> {
+pub struct Product<D> {
     /// The broadcast leading dimensions.
-    pub(crate) batch: Shape<D>,
-    pub(crate) rows: D,
-    pub(crate) depth: D,
-    pub(crate) columns: D,
-    pub(crate) out: Shape<D>,
+    pub batch: Shape<D>,
+    /// The rows of each result.
+    pub rows: D,
+    /// The size that is summed over.
+    pub depth: D,
+    /// The columns of each result.
+    pub columns: D,
+    /// The shape of the result.
+    pub out: Shape<D>,
 }
 
 /// The dimensions before the last two.
-pub(crate) fn batch<D>(shape: &[D]) -> &[D] {
+pub fn batch<D>(shape: &[D]) -> &[D] {
     &shape[..shape.len().saturating_sub(2)]
 }
 
 /// A vector is a row on the left and a column on the right, and leaves no dimension.
-pub(crate) fn matmul<D: Dim>(x: &[D], y: &[D], transposed: [bool; 2]) -> Result<Product<D>> {
+pub fn matmul<D: Dim>(x: &[D], y: &[D], transposed: [bool; 2]) -> Result<Product<D>> {
     let misfit = || {
         let [of_x, of_y] = transposed.map(|is| if is { " transposed" } else { "" });
         error!(
@@ -240,12 +245,7 @@ pub(crate) fn matmul<D: Dim>(x: &[D], y: &[D], transposed: [bool; 2]) -> Result<
 }
 
 /// `x` after finding where its extreme is along `axis`, or with `flatten` along all axes.
-pub(crate) fn arg_extreme<D: Dim>(
-    x: &[D],
-    axis: i64,
-    keep: bool,
-    flatten: bool,
-) -> Result<Shape<D>> {
+pub fn arg_extreme<D: Dim>(x: &[D], axis: i64, keep: bool, flatten: bool) -> Result<Shape<D>> {
     Ok(reduce(
         x,
         &chosen(x.len(), &[axis][..usize::from(!flatten)])?,

@@ -1,0 +1,33 @@
+//! Writes into the ops what only the release that saved them tells, as attributes or as other ops.
+//! Nothing after this knows a release.
+
+mod numbers;
+mod slicing;
+
+use super::editor::Editor;
+
+/// A release of Paddle, as a `.pdmodel` numbers it: 2.6.2 is 2,006,002. Before 2.1 it is zero.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Release(pub(super) u64);
+
+impl Release {
+    /// The first release that writes this format version of `inference.json`.
+    pub(super) fn of_json(version: u64) -> Self {
+        Self::new(3, version - 1)
+    }
+
+    const fn new(major: u64, minor: u64) -> Self {
+        Self(major * 1_000_000 + minor * 1000)
+    }
+
+    /// Whether it is `major.minor` or later.
+    fn since(self, major: u64, minor: u64) -> bool {
+        self.0 >= Self::new(major, minor).0
+    }
+}
+
+pub(super) fn restate(it: &mut Editor, release: Release) -> Result<(), String> {
+    numbers::restate(it, release)?;
+    slicing::restate(it, release)?;
+    Ok(())
+}
