@@ -21,6 +21,8 @@ pub enum ErrorKind {
     MissingAttr,
     /// An attribute cannot be read as its declared type.
     BadAttr,
+    /// An attribute or input asks for more than the `only` of its op allows.
+    Unsupported,
     /// A slot or call has the wrong number, kind or dtype of tensors.
     BadTensor,
     /// The op was saved at a version that this registry does not know.

@@ -131,9 +131,17 @@ impl Op {
             attrs
                 .iter()
                 .chain(extras)
+                .filter(|attr| attr.only.is_none())
                 .filter_map(|attr| self.read(desc, attr).err()),
         );
+        errors.extend(attr::unsupported(&self.schema, desc));
         errors
+    }
+
+    /// The first thing that a saved op asks for and no implementation of the op gives.
+    pub(crate) fn check_supported(&self, desc: &dyn OpDesc) -> Result<()> {
+        let refusal = attr::unsupported(&self.schema, desc).next();
+        refusal.map_or(Ok(()), Err)
     }
 
     pub(crate) fn check_version(&self, desc: &dyn OpDesc) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Describes an op in Markdown, for `opreg doc` and for rustdoc.
 
-use crate::{Attr, AttrType, DataType, Schema, Slot, Value};
+use crate::{Attr, Schema, Slot};
 use std::fmt::{Result, Write};
 
 /// All facts about an op as Markdown, with no heading. Text from YAML stays text.
@@ -35,21 +35,23 @@ pub fn attr_summary(attr: &Attr) -> String {
     if !slots.is_empty() {
         text += &format!(", or from the input {}", codes(slots));
     }
-    text + if attr.support_tensor {
-        ", or from a variable"
-    } else {
-        ""
+    if attr.support_tensor {
+        text += ", or from a variable";
+    }
+    match attr.only.as_deref() {
+        Some([]) => text + ", supported only if absent",
+        Some(values) => {
+            let values = values.iter().map(|value| attr.text_of(value));
+            text + ", supported only as " + &codes(values)
+        }
+        None if attr.harmless => text + ", harmless",
+        None => text,
     }
 }
 
 /// An attribute's default as a person would write it: a dtype has its name.
 pub fn default_text(attr: &Attr) -> Option<String> {
-    Some(match (attr.default.as_ref()?, attr.ty) {
-        (&Value::Int(number), AttrType::DataType) => DataType::from_number(number)
-            .map_or("undefined", DataType::name)
-            .into(),
-        (value, _) => value.to_string(),
-    })
+    Some(attr.text_of(attr.default.as_ref()?))
 }
 
 fn write_op(out: &mut String, schema: &Schema, text: fn(&str) -> String) -> Result {
@@ -180,6 +182,8 @@ fn slot_summary(slot: &Slot, schema: &Schema) -> String {
         (slot.optional, ", optional"),
         (slot.intermediate, ", intermediate"),
         (slot.extra, ", extra"),
+        (slot.harmless, ", harmless"),
+        (slot.only_empty, ", supported only if empty"),
     ] {
         text += if is { word } else { "" };
     }

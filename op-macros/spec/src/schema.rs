@@ -97,6 +97,10 @@ pub struct Slot {
     pub extra: bool,
     /// For an output, the index of the input whose memory it may take over.
     pub in_place_of: Option<usize>,
+    /// Whether this input never changes a result.
+    pub harmless: bool,
+    /// Whether a saved op that fills this input is refused.
+    pub only_empty: bool,
 }
 
 impl Slot {
@@ -131,6 +135,11 @@ pub struct Attr {
     pub support_tensor: bool,
     /// The values that a string may have.
     pub choices: Option<Choices>,
+    /// Whether the YAML says that it never changes a result. An extra attribute never does, unless
+    /// [`Self::only`] limits it.
+    pub harmless: bool,
+    /// The values that are supported, if not all are. A saved op with another is refused.
+    pub only: Option<Vec<Value<'static>>>,
 }
 
 impl Attr {
@@ -138,6 +147,16 @@ impl Attr {
     pub fn may_be_none(&self) -> bool {
         self.optional
             || self.ty == AttrType::DataType && matches!(self.default, Some(Value::Int(..0)))
+    }
+
+    /// One of its values as a person would write it: a dtype has its name.
+    pub fn text_of(&self, value: &Value) -> String {
+        match (value, self.ty) {
+            (&Value::Int(number), AttrType::DataType) => DataType::from_number(number)
+                .map_or("undefined", DataType::name)
+                .into(),
+            _ => value.to_string(),
+        }
     }
 }
 

@@ -159,8 +159,11 @@ structs! {
         name saved rust_name doc inputs attrs extra_attrs outputs kernels dtype_from target_from
         layout_from manual_mapping approximate infer_meta forward gradient checkpoints checkpoints_overlooked
     }
-    Slot { name saved list optional intermediate extra in_place_of }
-    Attr { name saved ty stored default optional tensor tensor_list slots_unlisted support_tensor choices }
+    Slot { name saved list optional intermediate extra in_place_of harmless only_empty }
+    Attr {
+        name saved ty stored default optional tensor tensor_list slots_unlisted support_tensor choices
+        harmless only
+    }
     Choices { name values }
     Kernel { name inputs attrs outputs input_kinds output_kinds when unknown_params }
     InferMeta { func params }

@@ -136,6 +136,7 @@ impl Registry {
         backend: &str,
     ) -> Result<(Signature<'a>, Candidate)> {
         op.view(desc)?;
+        op.check_supported(desc)?;
         let saved = &op.schema().saved;
         let signature = op.map_with_inputs(desc)?.ok_or_else(|| {
             let inputs = op.schema().inputs.iter().filter_map(|slot| {
@@ -240,6 +241,7 @@ impl Registry {
                 T::NAME
             )
         })?;
+        op.check_supported(desc)?;
         let inputs = schema.inputs.iter().map(|slot| Source::Input(&slot.saved));
         bind_with_all_outputs(
             op,

@@ -2,7 +2,7 @@
 
 use super::{Signature, WrittenSignature};
 use crate::desc::{Number, NumberType};
-use crate::{AttrType, AttrValue, OpDesc, Result, TensorKind, Value, attr};
+use crate::{AttrType, OpDesc, Result, TensorKind, Value, attr};
 use op_spec::{Attr, Kernel, Schema};
 
 /// All of a signature that is known before a saved op is seen.
@@ -171,21 +171,7 @@ impl Condition {
 
     #[cold]
     fn holds_once_converted(&self, schema: &Schema, desc: &dyn OpDesc) -> Result<bool> {
-        let as_stored = |value: Value| Some(value.coerce(self.attr.ty).ok()?.into_owned());
-        Ok(
-            match (
-                attr::read(schema, desc, &self.attr)?.value,
-                as_stored(self.value.borrowed()),
-            ) {
-                (AttrValue::Value(Value::Scalar(a)), Some(Value::Scalar(b))) => {
-                    a.to_f64() == b.to_f64()
-                }
-                (AttrValue::Value(found), wanted) => Some(found) == wanted,
-                (AttrValue::None, wanted) => {
-                    self.attr.ty == AttrType::DataType && matches!(wanted, Some(Value::Int(..0)))
-                }
-                (AttrValue::Tensor(_), _) => false,
-            },
-        )
+        let found = attr::read(schema, desc, &self.attr)?.value;
+        Ok(attr::equals(&self.attr, &found, &self.value))
     }
 }

@@ -48,6 +48,46 @@ const CLEAN: &str = r#"- op: mix (mix2)
 const MISTAKES: &[(&str, &str, &str)] = &[
     (
         "  optional: bias",
+        "  optional: bias\n  harmless: §axsi",
+        "did you mean `axis`",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {§out: null}",
+        "`out` is an output",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {§x: null}",
+        "is required",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {§bias: 1}",
+        "write `bias: null`",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {§fast: null}",
+        "always has a value",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {fast: §maybe}",
+        "`fast`",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {mode: [near, §faar]}",
+        "did you mean `far`",
+    ),
+    (
+        "  optional: bias",
+        "  optional: bias\n  only: {axis: 1}\n  harmless: §axis",
+        "cannot limit it",
+    ),
+    (
+        "  optional: bias",
         "  §optinal: bias",
         "did you mean `optional`",
     ),

@@ -9,6 +9,7 @@ mod files;
 mod fuzz;
 mod gradients;
 mod lookup;
+mod only;
 mod types;
 mod versions;
 

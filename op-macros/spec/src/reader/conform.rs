@@ -62,7 +62,7 @@ fn check_present(
     faults: &mut Faults,
 ) {
     match node {
-        Node::Null(_) => drop(
+        Node::Null(_) if fitting(node, shape).is_none() => drop(
             faults
                 .slip(key, format!("`{key}` has an empty value"))
                 .help("YAML reads `null` and `~` as nothing; put them in quotes"),
@@ -78,7 +78,7 @@ fn fitting<'s>(node: &Node, shape: &'s Shape) -> Option<&'s Shape> {
         (Shape::Flag, Node::Text(leaf)) => leaf.text.to_ascii_lowercase().parse::<bool>().is_ok(),
         (Shape::Number, Node::Text(leaf)) => leaf.text.parse::<u32>().is_ok(),
         (Shape::Text, Node::Text(_)) | (Shape::List(_), Node::List(..)) => true,
-        (Shape::Map(_) | Shape::Record(_), Node::Map(..)) => true,
+        (Shape::Map(_) | Shape::Record(_), Node::Map(..)) | (Shape::Null, Node::Null(_)) => true,
         _ => false,
     };
     fits.then_some(shape)
@@ -89,6 +89,7 @@ fn describe(shape: &Shape) -> String {
         Shape::Text => "text".into(),
         Shape::Flag => "`true` or `false`".into(),
         Shape::Number => "a whole number".into(),
+        Shape::Null => "`null`".into(),
         Shape::List(_) => "a list".into(),
         Shape::Map(_) => "a map".into(),
         Shape::Record(record) => {

@@ -79,6 +79,8 @@ pub(super) fn attr(arg: &Arg) -> Attr {
         slots_unlisted: false,
         support_tensor: false,
         choices: None,
+        harmless: false,
+        only: None,
     }
 }
 

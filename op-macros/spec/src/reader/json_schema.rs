@@ -47,6 +47,7 @@ fn shape(of: &Shape, definitions: &mut Definitions) -> String {
         Shape::Text => r#"{"type": ["string", "number", "boolean"]}"#.into(),
         Shape::Flag => r#"{"type": "boolean"}"#.into(),
         Shape::Number => r#"{"type": "integer", "minimum": 0}"#.into(),
+        Shape::Null => r#"{"type": "null"}"#.into(),
         Shape::List(item) => format!(
             r#"{{"type": "array", "items": {}}}"#,
             shape(item, definitions)

@@ -5,6 +5,8 @@ pub(super) enum Shape {
     Text,
     Flag,
     Number,
+    /// `null`, where that has a meaning.
+    Null,
     List(&'static Shape),
     /// A map whose keys are the user's.
     Map(&'static Shape),
@@ -38,7 +40,7 @@ const fn key(name: &'static str, shape: Shape, doc: &'static str) -> Key {
     Key { name, shape, doc }
 }
 
-use Shape::{AnyOf, Flag, List, Map, Number, Text};
+use Shape::{AnyOf, Flag, List, Map, Null, Number, Text};
 
 const NAMES: Shape = AnyOf(&[Text, List(&Text)]);
 
@@ -106,7 +108,7 @@ pub(super) static VERSIONS: Record = Record {
     required: &["op", "version"],
 };
 
-static DEFINITION: [Key; 19] = [
+static DEFINITION: [Key; 21] = [
     key("doc", Text, "What the op does, as plain text."),
     key("args", Text, "`(TYPE name = DEFAULT, ...)`, tensors first."),
     key(
@@ -138,6 +140,16 @@ static DEFINITION: [Key; 19] = [
         "choices",
         Map(&AnyOf(&[List(&Text), Shape::Record(&CHOICES)])),
         "The values of string attributes.",
+    ),
+    key(
+        "harmless",
+        NAMES,
+        "The inputs and attributes that never change a result.",
+    ),
+    key(
+        "only",
+        Map(&AnyOf(&[Text, List(&Text), Null])),
+        "The only values of an attribute that are supported, or `null` for an input that must be empty.",
     ),
     key(
         "kernel",

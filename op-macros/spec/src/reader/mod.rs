@@ -21,6 +21,7 @@ mod saved_names;
 mod set;
 mod signature;
 mod source;
+mod support;
 mod version;
 mod yaml;
 
@@ -83,6 +84,7 @@ pub fn read(path: impl AsRef<Path>) -> Report {
     for definition in &mut set.definitions {
         definition.resolve_defaults(faults);
         kernel::resolve(definition, faults);
+        support::resolve(definition, faults);
     }
     set.choose(faults);
     choices::check_enums(&set, faults);

@@ -1,0 +1,56 @@
+//! Refuses a saved op that asks for more than the `only` of its definition allows.
+
+use super::{AttrValue, read};
+use crate::error::{Error, error};
+use crate::{AttrType, OpDesc, Value};
+use op_spec::{Attr, Schema};
+
+/// An error for each input and attribute that `only` limits, and that is not within its limit.
+pub(crate) fn unsupported<'a>(
+    schema: &'a Schema,
+    desc: &'a dyn OpDesc,
+) -> impl Iterator<Item = Error> + 'a {
+    let op = &schema.saved;
+    let inputs = schema.inputs.iter();
+    let filled = inputs.filter(|slot| slot.only_empty && desc.input(&slot.saved).is_some());
+    let inputs = filled.map(move |slot| {
+        let name = &slot.saved;
+        error!(
+            Unsupported,
+            "op `{op}`: the input `{name}` is not supported, and must be empty"
+        )
+    });
+    let attrs = schema.all_attrs().filter_map(move |attr| {
+        let allowed = attr.only.as_ref()?;
+        let found = match read(schema, desc, attr).map(|reading| reading.value) {
+            Err(unreadable) => return Some(unreadable),
+            Ok(AttrValue::None) => return None,
+            Ok(found) if allowed.iter().any(|value| equals(attr, &found, value)) => return None,
+            Ok(AttrValue::Value(value)) => format!("is {}", attr.text_of(&value)),
+            Ok(AttrValue::Tensor(source)) => format!("comes from {source}"),
+        };
+        let texts: Vec<_> = allowed.iter().map(|it| attr.text_of(it)).collect();
+        let supported = match texts.as_slice() {
+            [] => "no value of it is".to_owned(),
+            texts => format!("only {} is", texts.join(" or ")),
+        };
+        let name = &attr.saved;
+        Some(error!(
+            Unsupported,
+            "op `{op}`: the attribute `{name}` {found}, but {supported} supported"
+        ))
+    });
+    inputs.chain(attrs)
+}
+
+/// Whether what was read for `attr` is the value that its YAML writes as `written`.
+pub(crate) fn equals(attr: &Attr, found: &AttrValue, written: &Value) -> bool {
+    match (found, written.borrowed().coerce(attr.ty).ok()) {
+        (AttrValue::Value(Value::Scalar(a)), Some(Value::Scalar(b))) => a.to_f64() == b.to_f64(),
+        (AttrValue::Value(found), written) => Some(found) == written.as_ref(),
+        (AttrValue::None, written) => {
+            attr.ty == AttrType::DataType && matches!(written, Some(Value::Int(..0)))
+        }
+        (AttrValue::Tensor(_), _) => false,
+    }
+}
