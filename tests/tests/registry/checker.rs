@@ -557,3 +557,34 @@ fn paddles_side_files_are_held_against_the_definitions() {
         );
     }
 }
+
+#[test]
+fn op_compat_gives_no_op_the_gradient_of_another() {
+    let plain = "- {op: plain, args: (Tensor x), output: Tensor}\n";
+    let ops = format!("{plain}{CLEAN}");
+    for (op, backward, named) in [
+        ("plain", "twice_grad", "twice_grad"),
+        ("plain", "twice_grad (stolen)", "twice_grad"),
+        ("plain", "twice", "twice"),
+        ("plain", "plain_grad", "plain_grad"),
+        ("eager", "twice_grad", "twice_grad"),
+        ("eager", "in_cpp_grad, twice_grad (stolen)", "twice_grad"),
+        ("mix", "mix_grad, twice_grad (stolen)", "twice_grad"),
+    ] {
+        let compat = format!("- op: {op}\n  backward: {backward}");
+        let files = [
+            ("ops.yaml", ops.as_str()),
+            ("legacy_ops.yaml", &plain.replace("plain", "eager")),
+            ("op_compat.yaml", &compat),
+        ];
+        let report = read_files(&files, "");
+        let twice_grad = report.schemas.iter().find(|op| op.name == "twice_grad");
+        assert_eq!(twice_grad.unwrap().saved, "twice_grad");
+        let fault = only(report).unwrap().to_string();
+        let words = format!("`{named}`, which is no gradient op of `{op}`");
+        assert!(
+            fault.contains("op_compat.yaml:2:") && fault.contains(&words),
+            "{fault}"
+        );
+    }
+}

@@ -5,7 +5,8 @@ use super::definition::{Definition, Part};
 use super::limits::MAX_TENSOR_ATTRS;
 use super::node::{Node, Text};
 use super::saved_attrs::{add_extras, give_default_slots, store_plain_attrs, store_tensor_attrs};
-use super::{faults::Faults, saved_names::check_names, set::Set, signature};
+use super::saved_names::{check_backward, check_names};
+use super::{faults::Faults, set::Set, signature};
 use std::collections::HashMap;
 
 pub(super) const RENAMES: [(&str, Part); 3] = [
@@ -21,9 +22,10 @@ pub(super) fn apply<'a>(set: &mut Set<'a>, compat: &'a [Node], faults: &mut Faul
             continue;
         }
         let all = set.named(&set.definitions[index].key).to_vec();
-        entries
-            .iter()
-            .for_each(|entry| check_names(set, &all, entry, faults));
+        for entry in &entries {
+            check_names(set, &all, entry, faults);
+            check_backward(set, &all, entry, faults);
+        }
         for index in all {
             let chain = rename_ops(set, index, &entries, faults);
             describe(set, &chain, &entries, faults);
@@ -113,6 +115,7 @@ fn rename_ops<'a>(
                     name.strip_prefix(set.definitions[index].family.prefix)
                         .unwrap_or(&name),
                 )
+                .filter(|&gradient| set.derives_from(gradient, &set.definitions[index]))
             };
             let Some(target) = (if order < 2 {
                 set.chain(index).get(order).copied()

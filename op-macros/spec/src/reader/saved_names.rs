@@ -113,22 +113,39 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
             );
         }
     }
-    if !std::ptr::eq(entry, best.entry) && best.backward.is_some() {
-        for name in entry
-            .names_of("backward")
-            .into_iter()
-            .map(|text| text.word().0)
-        {
-            if !gradients().any(|op| op.key == name.trim_end_matches('_')) {
-                let message = format!(
-                    "`backward` lists `{name}`, which is no gradient op of `{}`",
-                    best.name
-                );
-                faults
-                    .slip(name, message)
-                    .suggest(&name, gradients().map(|op| op.name.as_str()));
-            }
+}
+
+/// Reports what the `backward` of an `op_compat` entry lists, and is no gradient of its op.
+pub(super) fn check_backward(set: &Set, all: &[usize], entry: &Node, faults: &mut Faults) {
+    let best = &set.definitions[all[0]];
+    // The op's own `backward` is at fault, and that has been reported.
+    if best.backward.is_none() && best.entry.get("backward").is_some() {
+        return;
+    }
+    let gradients = || {
+        all.iter()
+            .flat_map(|&index| set.chain(index).split_off(1))
+            .map(|index| &set.definitions[index])
+    };
+    for text in entry.names_of("backward") {
+        let name = text.word().0;
+        let defined = set.named(&name).first();
+        let is_own = gradients().any(|op| op.key == name.trim_end_matches('_'))
+            || defined.is_some_and(|&gradient| set.derives_from(gradient, best));
+        // Paddle's C++ may define it, or a file that could not be read.
+        let may_be_elsewhere = defined.is_none() && (best.tier != Tier::Saved || set.incomplete);
+        if is_own || may_be_elsewhere {
+            continue;
         }
+        let message = format!(
+            "`backward` lists `{name}`, which is no gradient op of `{}`",
+            best.name
+        );
+        let fault = faults.slip(name, message);
+        match defined {
+            Some(&other) => fault.against(set.definitions[other].name, "defined here"),
+            None => fault.suggest(&name, gradients().map(|op| op.name.as_str())),
+        };
     }
 }
 

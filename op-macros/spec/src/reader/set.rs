@@ -7,6 +7,9 @@ use super::node::{Node, Text};
 use crate::{Schema, naming, sort};
 use std::collections::{HashMap, HashSet};
 
+/// No real op has more than four orders of gradient, and a cycle must end somewhere.
+const LONGEST_CHAIN: usize = 16;
+
 pub(super) struct Set<'a> {
     pub definitions: Vec<Definition<'a>>,
     /// The definitions of each op, best first.
@@ -124,12 +127,20 @@ impl<'a> Set<'a> {
     pub(super) fn chain(&self, index: usize) -> Vec<usize> {
         let mut chain = vec![index];
         let mut next = self.definitions[index].backward;
-        // No real chain is longer than four, and a cycle must end somewhere.
-        while let Some(index) = next.filter(|index| !chain.contains(index) && chain.len() < 16) {
+        while let Some(index) =
+            next.filter(|index| !chain.contains(index) && chain.len() < LONGEST_CHAIN)
+        {
             chain.push(index);
             next = self.definitions[index].backward;
         }
         chain
+    }
+
+    /// Whether a definition says that it is a gradient of `op`, of any order.
+    pub(super) fn derives_from(&self, gradient: usize, op: &Definition) -> bool {
+        let forward = |&index: &usize| self.definitions[index].forward;
+        let mut ancestors = std::iter::successors(forward(&gradient), forward).take(LONGEST_CHAIN);
+        ancestors.any(|index| self.definitions[index].key == op.key)
     }
 
     /// Reports an entry for an unknown op, which is usually one that only C++ defines, if it is one
