@@ -1,7 +1,7 @@
 //! How a runtime shows one of its ops to the registry.
 
 use crate::names::same_name;
-use op_spec::{TensorKind, TensorType, Value};
+use op_spec::{Target, TensorKind, TensorType, Value};
 
 /// A runtime's description of one saved op. All names are saved names.
 ///
@@ -21,6 +21,12 @@ pub trait OpDesc {
 
     /// The type of the first tensor in an input slot. Dispatch needs it; mapping does not.
     fn input_type(&self, _slot: &str) -> Option<TensorType> {
+        None
+    }
+
+    /// Where the runtime has decided to run the op. Dispatch then asks neither its inputs nor its
+    /// `Place` attribute for a target.
+    fn placement(&self) -> Option<Target> {
         None
     }
 
@@ -84,6 +90,9 @@ impl<D: OpDesc + ?Sized> OpDesc for &D {
     }
     fn input_type(&self, slot: &str) -> Option<TensorType> {
         (**self).input_type(slot)
+    }
+    fn placement(&self) -> Option<Target> {
+        (**self).placement()
     }
     fn version(&self) -> Option<u32> {
         (**self).version()

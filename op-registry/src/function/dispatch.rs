@@ -1,98 +1,13 @@
 //! Picks the kernel, shape function or lowering rule for a saved op.
 
-use super::Prepared;
 use super::bind::{Source, bind};
+use super::{KernelKey, Prepared};
 use crate::error::{Error, Result, error};
 use crate::registry::{Candidate, describe_key};
 use crate::{
-    AttrType, AttrValue, Backend, DataType, Layout, LoweringTarget, Op, OpDesc, Place, Registry,
-    Signature, Target, TensorMeta, Value,
+    Backend, DataType, Layout, LoweringTarget, Op, OpDesc, Registry, Signature, Target, TensorMeta,
 };
-use op_spec::{Argument, KeySource, contract::Role};
-
-/// What a saved op asks of a kernel. A part is `None` where nothing in the op decides it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct KernelKey {
-    /// Where it must run.
-    pub target: Option<Target>,
-    /// The layout of its tensors.
-    pub layout: Option<Layout>,
-    /// Their dtype.
-    pub dtype: Option<DataType>,
-}
-
-impl Op {
-    /// The key of the kernel that a saved op needs. Each part comes from what the op's `backend`,
-    /// `layout` or `data_type` names, or else from its first input.
-    pub fn kernel_key(&self, desc: &dyn OpDesc) -> Result<KernelKey> {
-        let schema = self.schema();
-        let input = |index: usize| desc.input_type(&schema.inputs[index].saved);
-        let offered = |source: KeySource| {
-            Ok(match source {
-                KeySource::Fixed(dtype) => KernelKey {
-                    dtype: Some(dtype),
-                    ..KernelKey::default()
-                },
-                KeySource::Input(index) | KeySource::ComplexOf(index) => {
-                    input(index).map_or_else(KernelKey::default, |ty| KernelKey {
-                        target: Some(ty.target),
-                        layout: Some(ty.layout),
-                        dtype: Some(if source == KeySource::ComplexOf(index) {
-                            ty.dtype.to_complex()
-                        } else {
-                            ty.dtype
-                        }),
-                    })
-                }
-                KeySource::Attr(index) => match self.read(desc, &schema.attrs[index])?.value {
-                    AttrValue::Value(Value::Int(number)) => KernelKey {
-                        target: Place(number).target(),
-                        layout: None,
-                        dtype: DataType::from_number(number),
-                    },
-                    AttrValue::Value(Value::Str(word)) => KernelKey {
-                        layout: word.parse().ok(),
-                        ..KernelKey::default()
-                    },
-                    _ => KernelKey::default(),
-                },
-            })
-        };
-        let first_input = (0..schema.inputs.len())
-            .find(|&index| input(index).is_some())
-            .map(KeySource::Input);
-        let dtype_attr = schema
-            .attrs
-            .iter()
-            .position(|attr| attr.ty == AttrType::DataType)
-            .map(KeySource::Attr);
-        fn first<T>(
-            sources: impl Iterator<Item = KeySource>,
-            part: impl Fn(KeySource) -> Result<Option<T>>,
-        ) -> Result<Option<T>> {
-            sources.map(part).find_map(Result::transpose).transpose()
-        }
-        Ok(KernelKey {
-            target: first(
-                schema.target_from.iter().copied().chain(first_input),
-                |source| Ok(offered(source)?.target),
-            )?,
-            layout: first(
-                schema.layout_from.iter().copied().chain(first_input),
-                |source| Ok(offered(source)?.layout),
-            )?,
-            dtype: first(
-                schema
-                    .dtype_from
-                    .iter()
-                    .copied()
-                    .chain(first_input)
-                    .chain(dtype_attr),
-                |source| Ok(offered(source)?.dtype),
-            )?,
-        })
-    }
-}
+use op_spec::{Argument, contract::Role};
 
 impl Registry {
     /// Maps a saved op of the default dialect, picks `B`'s kernel for it and reads its attributes.

@@ -3,6 +3,7 @@
 mod bind;
 mod check;
 mod dispatch;
+mod key;
 mod message;
 mod output;
 mod param;
@@ -12,7 +13,7 @@ mod probe;
 mod saved_names;
 
 pub use check::{Request, check, check_field};
-pub use dispatch::KernelKey;
+pub use key::KernelKey;
 pub use message::Verdict;
 pub use param::Param;
 pub(crate) use param_type::Base;

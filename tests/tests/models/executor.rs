@@ -1,10 +1,13 @@
 //! What the executor does for a backend, seen by one that watches its tensors.
 
 use crate::pdmodel::{Program, full, op, scale};
-use crate::support::{assert_close, run, vector};
+use crate::support::{assert_close, assert_says, run, vector};
 use op_catalog::ops;
-use op_model::{Executor, Graph, HostTensor, Transfer};
-use op_registry::{AnyTensor, Backend, DataType, InPlace, Registry, kernel, register_backend};
+use op_model::{Executor, Graph, HostTensor, RunError, Transfer};
+use op_registry::{
+    AnyTensor, Backend, DataType, InPlace, Place, Registry, SavedOp, Target, kernel,
+    register_backend,
+};
 use std::rc::Rc;
 
 thread_local! {
@@ -176,4 +179,106 @@ fn progress_counts_the_root_blocks_ops() {
         .run_with_progress(&mut Log::default(), &inputs, &mut note)
         .unwrap();
     assert_eq!(seen, [(1, 2), (2, 2)]);
+}
+
+/// A device whose kernels each say that they ran.
+struct Gpu;
+
+impl Backend for Gpu {
+    type Tensor = Number;
+    type Context = Vec<&'static str>;
+    const NAME: &'static str = "gpu";
+    const VERSION: &'static str = "1";
+    const TARGET: Target = Target::Cuda;
+}
+
+#[op_registry::ops("yaml/placed.yaml")]
+mod placed {}
+
+macro_rules! telling_kernels {
+    ($(#[$kernel:meta] $name:ident($($parameter:ident: $ty:ty),*);)*) => {$(
+        #[$kernel]
+        fn $name(ctx: &mut Vec<&'static str>, $($parameter: $ty),*) -> Number {
+            ctx.push(stringify!($name));
+            Number::new(0.0)
+        }
+    )*};
+}
+
+telling_kernels! {
+    #[kernel(ops::Relu, backend = Gpu, dtypes(f32))]
+    gpu_relu(_x: &Number);
+    #[kernel(placed::Blank, backend = Gpu)]
+    gpu_blank(_place: Place);
+    #[kernel(ops::PixelShuffle, backend = Gpu, layout = NCHW)]
+    channels_first(_x: &Number, _upscale_factor: i32, _data_format: &str);
+    #[kernel(ops::PixelShuffle, backend = Gpu, layout = NHWC)]
+    channels_last(_x: &Number, _upscale_factor: i32, _data_format: &str);
+    #[kernel(ops::PixelUnshuffle, backend = Gpu)]
+    any_layout(_x: &Number, _downscale_factor: i32, _data_format: &str);
+    #[kernel(ops::Conv2d, backend = Gpu, layout = NCHW)]
+    nchw_conv2d(
+        _input: &Number, _filter: &Number, _strides: &[i32], _paddings: &[i32],
+        _padding_algorithm: &str, _dilations: &[i32], _groups: i32, _data_format: &str
+    );
+}
+
+/// The kernels that run for a program of these ops, from `x` to `y`.
+fn kernels_on_gpu<const N: usize>(ops: [SavedOp; N]) -> Result<Vec<&'static str>, RunError> {
+    let (mut program, mut kernels) = (Program::new(&[1]), Vec::new());
+    for op in ops {
+        program.push(op);
+    }
+    let graph = program.fetch("y").graph();
+    Executor::<Gpu>::new(Registry::global(), &graph)?
+        .run(&mut kernels, &[("x", vector(&[1.0]))])?;
+    Ok(kernels)
+}
+
+#[test]
+fn a_cuda_backend_runs_every_op_wherever_it_was_saved() {
+    let relu = op("relu X=x -> Out=y");
+    assert_eq!(kernels_on_gpu([relu]), Ok(vec!["gpu_relu"]));
+    for place in [Place::CPU, Place::GPU] {
+        let blank = op("blank -> out=y").with_attr("place", place.0);
+        assert_eq!(kernels_on_gpu([blank]), Ok(vec!["gpu_blank"]));
+    }
+}
+
+#[test]
+fn the_data_format_chooses_the_kernel() {
+    let kernels = |name: &str, format: &str| {
+        kernels_on_gpu([op(&format!("{name} X=x -> Out=y")).with_attr("data_format", format)])
+    };
+    for (formats, kernel) in [
+        (["NCHW", "NCDHW", "NCL", "AnyLayout"], "channels_first"),
+        (["NHWC", "NDHWC", "NLC", "NWC"], "channels_last"),
+    ] {
+        for format in formats {
+            assert_eq!(kernels("pixel_shuffle", format), Ok(vec![kernel]));
+            assert_eq!(kernels("pixel_unshuffle", format), Ok(vec!["any_layout"]));
+        }
+    }
+}
+
+#[test]
+fn target_and_layout_hold_where_a_dtype_is_wrongly_declared() {
+    let shuffle = op("pixel_shuffle X=n -> Out=y").with_attr("data_format", "NHWC");
+    assert_eq!(
+        kernels_on_gpu([op("relu X=x -> Out=n:int64"), shuffle]),
+        Ok(vec!["gpu_relu", "channels_last"])
+    );
+}
+
+#[test]
+fn an_nhwc_op_is_refused_where_there_is_only_an_nchw_kernel() {
+    let conv2d = op("conv2d Input=x Filter=x -> Output=y");
+    assert_eq!(kernels_on_gpu([conv2d.clone()]), Ok(vec!["nchw_conv2d"]));
+    assert_says(
+        kernels_on_gpu([conv2d.with_attr("data_format", "NHWC")]),
+        &[
+            "no kernel `conv2d` for gpu<CUDA, NHWC, float32>",
+            "gpu<CUDA, NCHW, any dtype>",
+        ],
+    );
 }

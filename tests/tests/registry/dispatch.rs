@@ -444,3 +444,52 @@ fn a_shape_function_copes_with_unknown_sizes() {
         &["`Unchanged`", "may not be linked"],
     );
 }
+
+#[test]
+fn a_layout_attribute_decides_the_key_under_any_of_its_names() {
+    use Layout::{Nchw, Nhwc};
+    let yaml = r#"
+- {op: plain, args: '(Tensor x, str data_format)', kernel: {func: a}}
+- {op: renamed, args: '(Tensor x, str order)', attrs: {order: data_layout}, kernel: {func: b}}
+- {op: defaulted, args: '(Tensor x, str data_layout = "NLC")', kernel: {func: c}}
+- {op: like_x, args: '(Tensor x, str data_format)', kernel: {func: d, layout: x}}
+- {op: told, args: '(Tensor x, str order, str data_format = "NHWC")', kernel: {func: e, layout: order}}
+- {op: extra, args: (Tensor x), extra: {attrs: [str data_format = "NCHW"]}, kernel: {func: f}}
+"#;
+    let registry = Registry::from_report(crate::read(yaml)).unwrap();
+    for (op, attr, format, layout) in [
+        ("plain", "data_format", "NDHWC", Nhwc),
+        ("plain", "data_format", "nhwc", Nhwc),
+        ("plain", "data_format", "NCDHW", Nchw),
+        ("plain", "unknown", "NHWC", Nchw),
+        ("renamed", "data_layout", "NHWC", Nhwc),
+        ("defaulted", "unknown", "NCHW", Nhwc),
+        ("like_x", "data_format", "NHWC", Nhwc),
+        ("told", "order", "NDHWC", Nhwc),
+        ("told", "order", "NCL", Nchw),
+        ("extra", "data_format", "NHWC", Nchw),
+    ] {
+        let desc = SavedOp::new(op)
+            .with_input("x", [("x", F32)])
+            .with_attr(attr, format);
+        let key = registry.find(op).unwrap().kernel_key(&desc).unwrap();
+        assert_eq!(key.layout, Some(layout), "{op} with {attr} = {format}");
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn paddles_own_definitions_follow_their_data_format() {
+    for release in ["2022-12", "2.6.2", "2025-02"] {
+        let folder = op_tests::reference(&format!("paddle/{release}/yaml"));
+        let registry = Registry::load(folder).unwrap();
+        for name in ["conv2d", "conv3d", "pool2d", "batch_norm", "temporal_shift"] {
+            let op = registry.definition(name).unwrap();
+            let mut attrs = op.schema().attrs.iter();
+            let attr = attrs.find(|attr| attr.name.starts_with("data_")).unwrap();
+            let desc = SavedOp::new(&op.schema().saved).with_attr(&attr.saved, "NHWC");
+            let layout = op.kernel_key(&desc).unwrap().layout;
+            assert_eq!(layout, Some(Layout::Nhwc), "{name} of {release}");
+        }
+    }
+}

@@ -2,7 +2,8 @@
 
 use crate::{OpRef, Transfer, VarId};
 use op_registry::{
-    Backend, DataType, Filled, OpDesc, Position, Prepared, Registry, TensorKind, TensorType, Value,
+    Backend, DataType, Filled, OpDesc, Position, Prepared, Registry, Target, TensorKind,
+    TensorType, Value,
 };
 use std::sync::OnceLock;
 
@@ -34,7 +35,7 @@ impl<B: Backend<Tensor: Transfer>> Binding<B> {
         let graph = op.graph();
         let reads = op.reads();
         let is_open = reads.iter().any(|&id| graph[id].dtype.is_none());
-        let declared = match Call::bind(registry, op, &op) {
+        let declared = match Call::bind(registry, op, None) {
             Err(_) if is_open => None,
             outcome => Some(outcome?),
         };
@@ -51,14 +52,19 @@ impl<B: Backend> Call<B> {
         op: OpRef,
         types: &SlotTypes,
     ) -> Result<Self, String> {
-        Self::bind(registry, op, &Retyped { op, types })
+        Self::bind(registry, op, Some(types))
     }
 
-    fn bind(registry: &Registry, op: OpRef, desc: &dyn OpDesc) -> Result<Self, String> {
+    fn bind(registry: &Registry, op: OpRef, types: Option<&SlotTypes>) -> Result<Self, String> {
         if op.dialect.is_some() {
             return Err("only ops of the default dialect have kernels".into());
         }
-        let kernel = registry.bind::<B>(desc).map_err(|it| it.to_string())?;
+        let desc = Placed {
+            op,
+            target: B::TARGET,
+            types,
+        };
+        let kernel = registry.bind::<B>(&desc).map_err(|it| it.to_string())?;
         let operand = |position: &Position| {
             let id = match position {
                 Position::Slot { name, index } => op.input_variables(name).get(*index).copied(),
@@ -89,13 +95,15 @@ impl<B: Backend> Call<B> {
     }
 }
 
-/// An op with the dtypes that its tensors turn out to have.
-struct Retyped<'a> {
+/// An op on the executor's backend, which holds every tensor whatever device the program names.
+struct Placed<'a> {
     op: OpRef<'a>,
-    types: &'a SlotTypes,
+    target: Target,
+    /// The dtypes that its tensors turn out to have, if not the declared ones.
+    types: Option<&'a SlotTypes>,
 }
 
-impl OpDesc for Retyped<'_> {
+impl OpDesc for Placed<'_> {
     fn op_type(&self) -> &str {
         self.op.op_type()
     }
@@ -109,8 +117,14 @@ impl OpDesc for Retyped<'_> {
         self.op.attr(name)
     }
     fn input_type(&self, slot: &str) -> Option<TensorType> {
+        let Some(types) = self.types else {
+            return self.op.input_type(slot);
+        };
         let index = self.op.inputs.iter().position(|it| it.name == slot)?;
-        self.types[index].map(TensorType::host)
+        types[index].map(TensorType::host)
+    }
+    fn placement(&self) -> Option<Target> {
+        Some(self.target)
     }
     fn version(&self) -> Option<u32> {
         self.op.version
