@@ -2,6 +2,7 @@
 
 mod answer;
 mod commands;
+mod files;
 mod json;
 mod output;
 mod spec;

@@ -11,11 +11,18 @@ pub(crate) struct Spec(pub Option<PathBuf>);
 
 impl Spec {
     pub(crate) fn registry(&self) -> Result<&'static Registry> {
+        Ok(self.registry_and_files()?.0)
+    }
+
+    /// The registry, and the files that it was read from.
+    pub(crate) fn registry_and_files(&self) -> Result<(&'static Registry, Vec<PathBuf>)> {
         let Some(path) = &self.0 else {
-            return Ok(Registry::try_global()?);
+            return Ok((Registry::try_global()?, Vec::new()));
         };
+        let report = read(path)?;
+        let files = report.files.iter().map(|(path, _)| path.clone()).collect();
         // It lives as long as the process, and freeing it would only take time.
-        Ok(Box::leak(Registry::from_report(read(path)?)?.into()))
+        Ok((Box::leak(Registry::from_report(report)?.into()), files))
     }
 }
 

@@ -1,11 +1,13 @@
 //! `opreg onnx`: converts a model.
 
-use crate::output::{message, replace_file};
+use crate::files::{Protected, real_path, replace_file, replace_files};
+use crate::output::message;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use op_model::Graph;
 use op_onnx::{OPSETS, Options};
-use std::{fs::File, io::Write, path::PathBuf};
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 type InputShape = (String, Vec<Option<usize>>);
 
@@ -52,35 +54,53 @@ fn map(file: &File) -> Option<Bytes> {
         options.populate();
     }
     // SAFETY: the file must not be changed in place while this short-lived command runs. The command
-    // itself never does that: it replaces its output by renaming, which leaves the mapped file whole.
+    // itself never does that: it refuses to write to a file of the model.
     let mapped = unsafe { options.map(file) };
     mapped.ok().map(Bytes::from_owner)
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let graph = Graph::load_sharing(&args.model, map)?;
+    let mut weights = args.output.clone().into_os_string();
+    weights.push(".data");
+    let weights = PathBuf::from(weights);
+    spare_the_model(&graph, &args, &weights)?;
     let mut options = Options::default();
     options.opset = args.opset;
     options.input_shapes = args.input_shape;
     let model = op_onnx::lower(&graph, &options)?;
     let encoded = model.encode();
     if encoded.fits() {
-        return replace_file(&args.output, |out| Ok(encoded.write(out)?));
+        return replace_file(&args.output, |out| encoded.write(out));
     }
-    let name = args.output.file_name().and_then(|name| name.to_str());
-    let name = format!("{}.data", name.context("the output's name is not Unicode")?);
-    let (encoded, weights) = (
-        model.encode_external(&name),
-        args.output.with_file_name(&name),
-    );
-    // Both files are written in full before either is put in place.
-    replace_file(&args.output, |out| {
-        encoded.write(out)?;
-        out.flush()?;
-        replace_file(&weights, |out| Ok(encoded.write_weights(out)?))
-    })?;
+    let name = weights.file_name().and_then(|name| name.to_str());
+    let name = name.context("the output's name is not Unicode")?;
+    let encoded = model.encode_external(name);
+    replace_files(
+        &[args.output, weights.clone()],
+        &[],
+        |index, out| match index {
+            0 => encoded.write(out),
+            _ => encoded.write_weights(out),
+        },
+    )?;
     message(format_args!(
         "the weights are in {name}, which must stay beside the model"
     ));
     Ok(())
+}
+
+/// Refuses an output that would replace a file of the model, or be taken for one.
+fn spare_the_model(graph: &Graph, args: &Args, weights: &Path) -> Result<()> {
+    let mut protected = Protected::model(graph, &args.model)?;
+    let output = real_path(&args.output);
+    if output.parent() == Some(&real_path(&args.model)) && Graph::is_program_name(&output) {
+        protected.add(
+            &args.output,
+            "a name that the model's folder keeps for programs",
+        );
+    }
+    protected.check("write the ONNX model to", &args.output)?;
+    // Whether it is needed is known only after the conversion.
+    protected.check("keep the ONNX model's external weights in", weights)
 }

@@ -1,7 +1,41 @@
 //! Finds a model's files.
 
 use super::LoadError;
+use crate::Graph;
 use std::path::{Component, Path, PathBuf};
+
+impl Graph {
+    /// The files of the model at `path`, which this graph was loaded from, each with what it is.
+    ///
+    /// Those that were read come first. The rest need not exist: they are what Paddle saves with a
+    /// program, and what a later load would read.
+    pub fn files(&self, path: impl AsRef<Path>) -> Result<Vec<(PathBuf, &'static str)>, LoadError> {
+        let program = program(path.as_ref())?;
+        let mut files = vec![(program.clone(), "the model's program")];
+        match combined_weights(&program) {
+            Some(weights) => files.push((weights, "the model's weights")),
+            None => files.extend(self.weights().into_iter().filter_map(|id| {
+                let weight = single_weight(&program, self[id].name())?;
+                Some((weight, "one of the model's weights"))
+            })),
+        }
+        let unread = combined_candidates(&program);
+        files.extend(unread.map(|path| (path, "where a load looks for the model's weights")));
+        let twins = [
+            ("pdmodel", "where the model's program is kept in protobuf"),
+            ("json", "where the model's program is kept in JSON"),
+            ("pdiparams.info", "where the model's weights are described"),
+            ("yml", "where the model's settings are kept"),
+        ];
+        files.extend(twins.map(|(extension, role)| (program.with_extension(extension), role)));
+        Ok(files)
+    }
+
+    /// Whether a load of its folder would take a file at `path` for a program.
+    pub fn is_program_name(path: impl AsRef<Path>) -> bool {
+        is_program(path.as_ref())
+    }
+}
 
 /// The program that `path` is or holds.
 pub(super) fn program(path: &Path) -> Result<PathBuf, LoadError> {
@@ -47,11 +81,12 @@ fn is_program(path: &Path) -> bool {
 
 /// The file with all weights of this program, if there is one.
 pub(super) fn combined_weights(program: &Path) -> Option<PathBuf> {
+    combined_candidates(program).find(|path| path.is_file())
+}
+
+fn combined_candidates(program: &Path) -> impl Iterator<Item = PathBuf> {
     let others = ["__params__", "params"].map(|name| program.with_file_name(name));
-    let mut candidates = [program.with_extension("pdiparams")]
-        .into_iter()
-        .chain(others);
-    candidates.find(|path| path.is_file())
+    std::iter::once(program.with_extension("pdiparams")).chain(others)
 }
 
 /// The file of one weight, unless its name would lead out of the program's folder.
