@@ -1,6 +1,13 @@
 //! `opreg diff`
 
+mod attrs;
+mod choice;
 mod compare;
+mod history;
+mod kernels;
+mod only;
+mod slots;
+mod values;
 
 use crate::output::stdout;
 use crate::spec::{self, counted};
@@ -13,7 +20,8 @@ use std::{io::Write, path::PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Each line starts with its verdict: `breaks`, `safe`, or `unsure` where that depends on the model's
-format or on Paddle's C++. The exit status is 1 if a change breaks saved models.
+format, on Paddle's C++ or on what a kernel computes. The exit status is 1 if a change breaks saved
+models.
 
 Example:
   opreg diff released/ops.yaml yaml/ops.yaml")]
