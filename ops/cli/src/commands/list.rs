@@ -48,7 +48,7 @@ pub(crate) fn saved_form(schema: &Schema) -> Value {
             .iter()
             .any(|attr| attr.slots_unlisted && attr.name == slot.name)
     };
-    json!({
+    let mut form = json!({
         "op": schema.saved,
         // Paddle gives a gradient op no saved form of its own.
         "from_yaml": !schema.approximate && schema.forward.is_none(),
@@ -57,7 +57,36 @@ pub(crate) fn saved_form(schema: &Schema) -> Value {
         "outputs": Value::from_iter(schema.outputs.iter().map(slot)),
         "attrs": Value::from_iter(schema.attrs.iter().map(attr)),
         "extra_attrs": Value::from_iter(extras),
-    })
+    });
+    // Paddle has no such keys, so they appear only where the YAML uses them.
+    if let names @ [_, ..] = &harmless(schema)[..] {
+        form["harmless"] = json!(names);
+    }
+    let limits = only(schema);
+    if !limits.is_empty() {
+        form["only"] = limits.into();
+    }
+    form
+}
+
+fn harmless(schema: &Schema) -> Vec<&str> {
+    let inputs = schema.inputs.iter().filter(|slot| slot.harmless);
+    let attrs = schema.all_attrs().filter(|attr| attr.harmless);
+    let names = inputs.map(|slot| &*slot.saved);
+    names.chain(attrs.map(|attr| &*attr.saved)).collect()
+}
+
+/// The supported values of each limited argument; none for one that must be empty or absent.
+fn only(schema: &Schema) -> Map<String, Value> {
+    let inputs = schema.inputs.iter().filter(|slot| slot.only_empty);
+    let attrs = schema.all_attrs().filter_map(|attr| {
+        let values = attr.only.as_ref()?.iter().map(plain);
+        Some((attr.saved.clone(), values.collect()))
+    });
+    inputs
+        .map(|slot| (slot.saved.clone(), json!([])))
+        .chain(attrs)
+        .collect()
 }
 
 fn slot(slot: &Slot) -> Value {

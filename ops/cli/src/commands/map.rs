@@ -56,11 +56,22 @@ fn describe(op: &Op, mut inputs: Vec<(String, TensorKind)>) -> Result<SavedOp> {
         inputs.extend(
             slots
                 .iter()
-                .filter(|slot| !slot.optional)
+                .filter(|slot| !slot.optional && !slot.only_empty)
                 .map(|slot| (slot.saved.clone(), TensorKind::Dense)),
         );
     }
     let mut desc = SavedOp::new(&schema.saved);
+    // The command line gives no attributes, so a default that `only` refuses must not count.
+    for attr in schema.all_attrs() {
+        if let Some(supported @ [first, ..]) = attr.only.as_deref()
+            && attr
+                .default
+                .as_ref()
+                .is_some_and(|it| !supported.contains(it))
+        {
+            desc = desc.with_attr(&attr.saved, first.clone());
+        }
+    }
     for (slot, kind) in inputs {
         let names = || slots.iter().map(|slot| slot.saved.as_str());
         if !names().any(|name| name == slot) {

@@ -297,3 +297,33 @@ fn a_closed_pipe_is_no_fault() {
         );
     }
 }
+
+#[test]
+fn harmless_and_only_reach_the_json() {
+    let spec = yaml("limited.yaml");
+    let shown = &with_spec("show blur --json", &spec, "")
+        .expect(0)
+        .json_lines()[0];
+    let only = serde_json::json!({
+        "Residual": [], "level": [], "gain": [1.0], "mode": ["near", "far"], "is_test": [true],
+        "fuse": [""], "scales": [[1.0]],
+    });
+    assert_eq!(
+        (&shown["harmless"], &shown["only"]),
+        (&["seed"].into(), &only)
+    );
+    let request = r#"{"op": "blur", "inputs": {"X": ["dense"]}}"#;
+    let answer = with_spec("map --json", &spec, request).expect(1).stdout;
+    assert!(
+        answer.contains("`is_test` is false, but only true"),
+        "{answer}"
+    );
+}
+
+#[test]
+fn map_takes_a_supported_value_where_only_refuses_the_default() {
+    let map = |words| with_spec(words, &yaml("limited.yaml"), "");
+    assert_eq!(map("map blur").expect(0).stdout, "blur(X) -> out\n");
+    let refusal = map("map blur --input X --input Residual").expect(1).stderr;
+    assert!(refusal.contains("`Residual` is not supported"), "{refusal}");
+}
