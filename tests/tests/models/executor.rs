@@ -198,6 +198,7 @@ mod placed {}
 macro_rules! telling_kernels {
     ($(#[$kernel:meta] $name:ident($($parameter:ident: $ty:ty),*);)*) => {$(
         #[$kernel]
+        #[allow(clippy::too_many_arguments)]
         fn $name(ctx: &mut Vec<&'static str>, $($parameter: $ty),*) -> Number {
             ctx.push(stringify!($name));
             Number::new(0.0)

@@ -93,3 +93,24 @@ fn a_pipe_is_written_to_and_a_folder_is_not() {
         &["cannot write absent/out.onnx"],
     );
 }
+
+#[test]
+#[ignore = "writes large files"]
+fn a_model_and_its_external_weights_are_replaced_together() {
+    let folder = Folder::new();
+    folder.save_model(1 << 29, &[2]);
+    folder.write("out/m.onnx", "old");
+    fs::create_dir(folder.path("out/m.onnx.data")).unwrap();
+    let refused = folder.command("onnx m -o out/m.onnx").output().unwrap();
+    assert_eq!(refused.status.code(), Some(1));
+    assert_eq!(folder.read("out/m.onnx"), b"old");
+
+    fs::remove_dir(folder.path("out/m.onnx.data")).unwrap();
+    folder.write("out/m.onnx.data", "old");
+    folder.succeed("onnx m -o out/m.onnx");
+    assert_eq!(folder.names_in("out"), ["m.onnx", "m.onnx.data"]);
+    let (model, name) = (folder.read("out/m.onnx"), b"m.onnx.data");
+    assert!(model.windows(name.len()).any(|bytes| bytes == name));
+    let weights = fs::metadata(folder.path("out/m.onnx.data")).unwrap();
+    assert_eq!(weights.len(), 1 << 31);
+}
