@@ -15,6 +15,7 @@
     args: (Tensor out, Tensor out_grad)
     output: Tensor(x_grad)
     inplace: (out_grad -> x_grad)
+    infer_meta: {func: UnchangedInferMeta, param: [out]}
     kernel: {func: relu_grad}
 
 - op: relu6
@@ -136,6 +137,7 @@
     args: (Tensor out, Tensor out_grad)
     output: Tensor(x_grad)
     inplace: (out_grad -> x_grad)
+    infer_meta: {func: UnchangedInferMeta, param: [out]}
     kernel: {func: sigmoid_grad}
 
 - op: logsigmoid
@@ -219,13 +221,14 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: tanh}
   backward:
     backward_op: tanh_grad
     args: (Tensor out, Tensor out_grad)
     output: Tensor(x_grad)
     inplace: (out_grad -> x_grad)
+    infer_meta: {func: UnchangedInferMeta, param: [out]}
     kernel: {func: tanh_grad}
 
 - op: stanh
@@ -260,14 +263,16 @@
   kernel: {func: tanh_shrink}
 
 - op: hardshrink (hard_shrink)
-  doc: "`x` where its magnitude exceeds `threshold`, else 0."
-  args: (Tensor x, float threshold = 0.5)
+  doc: "`x` where its magnitude exceeds `threshold` or, if `inclusive`, reaches it; else 0."
+  args: (Tensor x, float threshold = 0.5, bool inclusive = false)
   output: Tensor(out)
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
-  kernel: {func: hard_shrink}
+  kernel:
+    - {func: hard_shrink, param: [x, threshold], when: {inclusive: false}}
+    - {func: hard_shrink_raw}
   version:
     - checkpoint: A negative threshold no longer doubles the values near 0.
       action: [{fix_bug: formula}]
@@ -325,6 +330,7 @@
     backward_op: softmax_grad
     args: (Tensor out, Tensor out_grad, int axis = -1)
     output: Tensor(x_grad)
+    infer_meta: {func: UnchangedInferMeta, param: [out]}
     kernel: {func: softmax_grad}
 
 - op: log_softmax

@@ -11,6 +11,7 @@
   extra: &binary_extra
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32",
       float Scale_out = 1.0, float Scale_x = 1.0, float Scale_y = 1.0]
+  only: &unscaled {Scale_out: 1.0, Scale_x: 1.0, Scale_y: 1.0}
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: add, param: [x, y], when: {axis: -1}}
@@ -22,6 +23,7 @@
     backward_op: add_grad (elementwise_add_grad)
     args: (Tensor x, Tensor y, Tensor out_grad, int axis = -1)
     output: Tensor(x_grad), Tensor(y_grad)
+    infer_meta: {func: PairInferMeta, param: [x, y]}
     kernel: {func: add_grad}
 
 - op: subtract (elementwise_sub)
@@ -32,6 +34,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: subtract, param: [x, y], when: {axis: -1}}
@@ -46,6 +49,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   manual_signature: true
   kernel:
@@ -58,6 +62,7 @@
     backward_op: multiply_grad (elementwise_mul_grad)
     args: (Tensor x, Tensor y, Tensor out_grad, int axis = -1)
     output: Tensor(x_grad), Tensor(y_grad)
+    infer_meta: {func: PairInferMeta, param: [x, y]}
     kernel: {func: multiply_grad}
 
 - op: divide (elementwise_div)
@@ -68,6 +73,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: divide, param: [x, y], when: {axis: -1}}
@@ -82,6 +88,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: floor_divide, param: [x, y], when: {axis: -1}}
@@ -96,6 +103,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: remainder, param: [x, y], when: {axis: -1}}
@@ -110,6 +118,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: elementwise_pow, param: [x, y], when: {axis: -1}}
@@ -117,22 +126,26 @@
   version: *binary_version
 
 - op: maximum (elementwise_max)
-  doc: The larger of `x` and `y`.
-  args: (Tensor x, Tensor y, int axis = -1)
+  doc: The larger of `x` and `y`. Where either is NaN it is NaN with `propagate_nan`; without, it is
+    `y`, or `x` if that has the lower rank.
+  args: (Tensor x, Tensor y, int axis = -1, bool propagate_nan = false)
   output: Tensor(out)
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
-    - {func: maximum, param: [x, y], when: {axis: -1}}
-    - {func: maximum_raw}
+    - {func: maximum, param: [x, y], when: {axis: -1, propagate_nan: false}}
+    - {func: maximum_raw, param: [x, y, axis], when: {propagate_nan: false}}
+    - {func: maximum_nan, param: [x, y, axis]}
   version: *binary_version
 
 - op: minimum (elementwise_min)
-  doc: The smaller of `x` and `y`.
-  args: (Tensor x, Tensor y, int axis = -1)
+  doc: The smaller of `x` and `y`. Where either is NaN it is NaN with `propagate_nan`; without, it
+    is `y`, or `x` if that has the lower rank.
+  args: (Tensor x, Tensor y, int axis = -1, bool propagate_nan = false)
   output: Tensor(out)
   inplace: (x -> out)
   inputs: {x: X, y: Y}
@@ -141,10 +154,12 @@
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32",
       float Scale_out = 1.0, float Scale_x = 1.0, float Scale_y = 1.0, str x_data_format = "",
       str y_data_format = ""]
+  only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
-    - {func: minimum, param: [x, y], when: {axis: -1}}
-    - {func: minimum_raw}
+    - {func: minimum, param: [x, y], when: {axis: -1, propagate_nan: false}}
+    - {func: minimum_raw, param: [x, y, axis], when: {propagate_nan: false}}
+    - {func: minimum_nan, param: [x, y, axis]}
   version: *binary_version
 
 - op: fmax (elementwise_fmax)
@@ -154,6 +169,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: fmax}
 
@@ -164,6 +180,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: *binary_extra
+  only: *unscaled
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: fmin}
 
@@ -173,6 +190,7 @@
   output: Tensor(out)
   inputs: {x: X1, y: X2}
   outputs: {out: Out}
+  infer_meta: {func: Atan2InferMeta, param: [x, y]}
   kernel: {func: atan2}
 
 - op: lerp
@@ -182,4 +200,5 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y, weight: Weight}
   outputs: {out: Out}
+  infer_meta: {func: LerpInferMeta, param: [x, y, weight]}
   kernel: {func: lerp}

@@ -17,8 +17,12 @@
   outputs: {out: Output}
   extra:
     attrs: [bool use_mkldnn = false, bool use_addto = false, bool use_cudnn = true,
-      bool exhaustive_search = false, bool force_fp32_output = false, bool is_test = false,
+      bool exhaustive_search = false, bool force_fp32_output = false, str fuse_activation = "",
+      bool fuse_relu = false, bool fuse_residual_connection = false, bool is_test = false,
       int workspace_size_MB = 512]
+  only: {fuse_activation: "", fuse_relu: false, fuse_residual_connection: false}
+  infer_meta: {func: ConvInferMeta, param: [input, filter, strides, paddings, padding_algorithm,
+    dilations, groups, data_format]}
   kernel: {func: conv2d}
   version: &conv_version
     - checkpoint: The gradient can be accumulated in place.
@@ -43,6 +47,10 @@
       bool fuse_residual_connection = false, bool is_test = false, str mkldnn_data_type = "float32",
       float Scale_in = 1.0, float Scale_in_eltwise = 1.0, float Scale_out = 1.0,
       'float[] Scale_weights = {1.0}', int workspace_size_MB = 512]
+  only: {fuse_activation: "", fuse_relu: false, fuse_residual_connection: false,
+    fuse_relu_before_depthwise_conv: false}
+  infer_meta: {func: ConvInferMeta, param: [input, filter, strides, paddings, padding_algorithm,
+    dilations, groups, data_format]}
   kernel: {func: depthwise_conv2d}
   version: *conv_version
 
@@ -63,6 +71,9 @@
       float fuse_alpha = 0.0, float fuse_beta = 0.0, bool fuse_relu = false,
       bool fuse_residual_connection = false, bool is_test = false, str mkldnn_data_type = "float32",
       int workspace_size_MB = 512]
+  only: {fuse_activation: "", fuse_relu: false, fuse_residual_connection: false}
+  infer_meta: {func: ConvInferMeta, param: [input, filter, strides, paddings, padding_algorithm,
+    dilations, groups, data_format]}
   kernel: {func: conv3d}
   version: *conv_version
 
@@ -87,6 +98,9 @@
       bool fuse_relu = false, bool is_test = false, str mkldnn_data_type = "float32",
       int workspace_size_MB = 512]
     inputs: [bias]
+  only: {bias: null, fuse_activation: "", fuse_relu: false}
+  infer_meta: {func: ConvTransposeInferMeta, param: [x, filter, strides, paddings, output_padding,
+    output_size, padding_algorithm, groups, dilations, data_format]}
   kernel:
     func: conv2d_transpose
     param: [x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups,
@@ -118,6 +132,9 @@
       bool fuse_relu = false, bool is_test = false, str mkldnn_data_type = "float32",
       int workspace_size_MB = 512]
     inputs: [bias]
+  only: {bias: null, fuse_activation: "", fuse_relu: false}
+  infer_meta: {func: ConvTransposeInferMeta, param: [x, filter, strides, paddings, output_padding,
+    output_size, padding_algorithm, groups, dilations, data_format]}
   kernel:
     func: depthwise_conv2d_transpose
     param: [x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups,
@@ -139,6 +156,8 @@
   inputs: {x: Input, filter: Filter}
   outputs: {out: Output}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = true, int workspace_size_MB = 512]}
+  infer_meta: {func: Conv3dTransposeInferMeta, param: [x, filter, strides, paddings, output_padding,
+    output_size, padding_algorithm, groups, dilations, data_format]}
   kernel: {func: conv3d_transpose, data_type: x}
   version: *padded_version
 
@@ -151,6 +170,9 @@
   optional: mask
   inputs: {x: Input, offset: Offset, filter: Filter, mask: Mask}
   outputs: {out: Output}
+  harmless: im2col_step
+  infer_meta: {func: DeformableConvInferMeta, param: [x, offset, filter, mask, strides, paddings,
+    dilations, deformable_groups, groups]}
   kernel: {func: deformable_conv, data_type: x}
 
 - op: unfold
@@ -159,6 +181,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Y}
+  infer_meta: {func: UnfoldInferMeta, param: [x, kernel_sizes, strides, paddings, dilations]}
   kernel: {func: unfold}
 
 - op: pool2d
@@ -181,6 +204,8 @@
   extra:
     attrs: [bool use_mkldnn = false, bool use_cudnn = false, bool use_quantizer = false,
       bool is_test = false, str mkldnn_data_type = "float32"]
+  infer_meta: {func: Pool2dInferMeta, param: [x, kernel_size, pooling_type, strides, paddings,
+    ceil_mode, exclusive, data_format, global_pooling, adaptive, padding_algorithm]}
   kernel:
     func: pool2d
     param: [x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type,
@@ -201,6 +226,8 @@
   outputs: {out: Out}
   attrs: {kernel_size: ksize}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  infer_meta: {func: Pool3dInferMeta, param: [x, kernel_size, pooling_type, strides, paddings,
+    ceil_mode, exclusive, data_format, global_pooling, adaptive, padding_algorithm]}
   kernel:
     func: pool3d
     param: [x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type,
@@ -214,6 +241,8 @@
   inputs: {x: X}
   outputs: {out: Out, mask: Mask}
   attrs: {kernel_size: ksize}
+  infer_meta: {func: MaxPoolWithIndexInferMeta, param: [x, kernel_size, strides, paddings,
+    global_pooling, adaptive, ceil_mode]}
   kernel:
     - func: max_pool2d_with_index
       param: [x, kernel_size, strides, paddings, global_pooling, adaptive]
@@ -231,6 +260,8 @@
   inputs: {x: X}
   outputs: {out: Out, mask: Mask}
   attrs: {kernel_size: ksize}
+  infer_meta: {func: MaxPoolWithIndexInferMeta, param: [x, kernel_size, strides, paddings,
+    global_pooling, adaptive, ceil_mode]}
   kernel:
     - func: max_pool3d_with_index
       param: [x, kernel_size, strides, paddings, global_pooling, adaptive]

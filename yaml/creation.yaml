@@ -53,6 +53,8 @@
   scalar:
     value: {data_type: float}
   extra: {attrs: [bool force_cpu = false]}
+  infer_meta: {func: BatchSizeLikeInferMeta, param: [input, shape, dtype, input_dim_idx,
+    output_dim_idx]}
   manual_signature: true
   kernel:
     func: full_batch_size_like
@@ -64,6 +66,7 @@
   args: (int64_t[] value, DataType dtype = DataType::FLOAT32)
   output: Tensor(out)
   extra: {attrs: [int place = 1]}
+  infer_meta: {func: FullIntArrayInferMeta, param: [value, dtype]}
   kernel: {func: full_int_array, data_type: dtype}
 
 - op: assign_value
@@ -73,6 +76,7 @@
     int64_t[] int64_values = {})
   output: Tensor(out)
   outputs: {out: Out}
+  infer_meta: {func: AssignValueInferMeta, param: [shape, dtype]}
   manual_signature: true
   kernel: {func: assign_value, param: [shape, dtype, values], data_type: dtype}
   version:
@@ -97,6 +101,7 @@
   scalar:
     num_rows: {data_type: int64_t, support_tensor: true}
     num_columns: {data_type: int64_t, support_tensor: true}
+  infer_meta: {func: EyeInferMeta, param: [num_rows, num_columns, dtype]}
   kernel: {func: eye, data_type: dtype}
 
 - op: arange (range)
@@ -106,6 +111,7 @@
   output: Tensor(out)
   inputs: {start: Start, end: End, step: Step}
   outputs: {out: Out}
+  infer_meta: {func: ArangeInferMeta, param: [start, dtype]}
   kernel:
     - func: arange_tensor
       param: [start, end, step]
@@ -119,6 +125,7 @@
   output: Tensor(out)
   inputs: {start: Start, stop: Stop, number: Num}
   outputs: {out: Out}
+  infer_meta: {func: LinspaceInferMeta, param: [dtype]}
   kernel: {func: linspace, data_type: dtype}
   version:
     - checkpoint: The dtype can be chosen.
@@ -170,6 +177,7 @@
   attrs: {num_classes: depth}
   scalar:
     num_classes: {data_type: int, tensor_name: depth_tensor}
+  infer_meta: {func: OneHotInferMeta, param: [x, num_classes, dtype]}
   kernel: {func: one_hot_raw, data_type: x}
 
 - op: sequence_mask
@@ -180,6 +188,7 @@
   optional: max_len
   inputs: {x: X, max_len: MaxLenTensor}
   outputs: {out: Y}
+  infer_meta: {func: SequenceMaskInferMeta, param: [x, max_len, out_dtype, maxlen]}
   kernel: {func: sequence_mask, param: [x, max_len, maxlen, out_dtype], data_type: x}
 
 - op: meshgrid
@@ -188,6 +197,7 @@
   output: Tensor[](out)
   inputs: {inputs: X}
   outputs: {out: Out}
+  infer_meta: {func: MeshgridInferMeta, param: [inputs]}
   kernel: {func: meshgrid, data_type: inputs}
 
 - op: diag (diag_v2)
@@ -196,6 +206,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: DiagInferMeta, param: [x, offset]}
   kernel: {func: diag}
 
 - op: tril_triu

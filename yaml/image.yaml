@@ -1,12 +1,14 @@
 # Ops that resize, resample or rearrange images. An interpolation takes its output size from the
 # first that is given of `size_tensor`, `out_size`, `scale_tensor`, `scale` and the `out_`
-# attributes.
+# attributes. A scale is `float32` unless `double_scale`. A result of size 1 is the first pixel
+# unless `centre_single`.
 
 - op: nearest_interp (nearest_interp_v2)
   doc: Resizes by taking the nearest element.
   args: &interp_args (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor,
     str data_format = "NCHW", int out_d = 0, int out_h = 0, int out_w = 0, double[] scale = {},
-    str interp_method = "bilinear", bool align_corners = true, int align_mode = 1)
+    str interp_method = "bilinear", bool align_corners = true, int align_mode = 1,
+    bool double_scale = false, bool centre_single = false)
   output: Tensor(out)
   optional: out_size, size_tensor, scale_tensor
   choices:
@@ -20,7 +22,16 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
-  kernel: {func: nearest_interp, data_type: x}
+  infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale, double_scale]}
+  kernel:
+    - func: nearest_interp
+      param: &interp_param [x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h,
+        out_w,
+        scale, interp_method, align_corners, align_mode]
+      data_type: x
+      when: {double_scale: false, centre_single: false}
+    - {func: nearest_interp_raw}
 
 - op: linear_interp (linear_interp_v2)
   doc: Resizes one dimension by linear interpolation.
@@ -35,7 +46,14 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
-  kernel: {func: linear_interp, data_type: x}
+  infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale, double_scale]}
+  kernel:
+    - func: linear_interp
+      param: *interp_param
+      data_type: x
+      when: {double_scale: false, centre_single: false}
+    - {func: linear_interp_raw}
 
 - op: bilinear_interp (bilinear_interp_v2)
   doc: Resizes two dimensions by linear interpolation.
@@ -50,7 +68,14 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
-  kernel: {func: bilinear_interp, data_type: x}
+  infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale, double_scale]}
+  kernel:
+    - func: bilinear_interp
+      param: *interp_param
+      data_type: x
+      when: {double_scale: false, centre_single: false}
+    - {func: bilinear_interp_raw}
 
 - op: trilinear_interp (trilinear_interp_v2)
   doc: Resizes three dimensions by linear interpolation.
@@ -65,7 +90,14 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
-  kernel: {func: trilinear_interp, data_type: x}
+  infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale, double_scale]}
+  kernel:
+    - func: trilinear_interp
+      param: *interp_param
+      data_type: x
+      when: {double_scale: false, centre_single: false}
+    - {func: trilinear_interp_raw}
 
 - op: bicubic_interp (bicubic_interp_v2)
   doc: Resizes two dimensions by cubic interpolation.
@@ -80,7 +112,14 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
-  kernel: {func: bicubic_interp, data_type: x}
+  infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale, double_scale]}
+  kernel:
+    - func: bicubic_interp
+      param: *interp_param
+      data_type: x
+      when: {double_scale: false, centre_single: false}
+    - {func: bicubic_interp_raw}
 
 - op: legacy_nearest_interp (nearest_interp)
   doc: As `nearest_interp`, with one `scale` for all dimensions that only sets the output size.
@@ -96,6 +135,8 @@
   outputs: {out: Out}
   attrs: {data_format: data_layout}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: LegacyInterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale]}
   kernel: {func: legacy_nearest_interp, data_type: x}
 
 - op: legacy_bilinear_interp (bilinear_interp)
@@ -110,12 +151,15 @@
   outputs: {out: Out}
   attrs: {data_format: data_layout}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: LegacyInterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
+    data_format, out_d, out_h, out_w, scale]}
   kernel: {func: legacy_bilinear_interp, data_type: x}
 
 - op: grid_sample (grid_sampler)
-  doc: Samples `x` at the points of `grid`, whose coordinates run from -1 to 1.
+  doc: Samples `x` at the points of `grid`, whose coordinates run from -1 to 1. The `nearest` of two
+    pixels is the one further from zero, or with `to_even` the even one.
   args: (Tensor x, Tensor grid, str mode = "bilinear", str padding_mode = "zeros",
-    bool align_corners = true)
+    bool align_corners = true, bool to_even = false)
   output: Tensor(out)
   choices:
     mode: {name: SampleMode, values: [bilinear, nearest]}
@@ -123,7 +167,13 @@
   inputs: {x: X, grid: Grid}
   outputs: {out: Output}
   extra: {attrs: [bool use_cudnn = true]}
-  kernel: {func: grid_sample, data_type: x}
+  infer_meta: {func: GridSampleInferMeta, param: [x, grid]}
+  kernel:
+    - func: grid_sample
+      param: [x, grid, mode, padding_mode, align_corners]
+      data_type: x
+      when: {to_even: false}
+    - {func: grid_sample_raw}
   version:
     - checkpoint: The nearest element can be taken.
       action: [{add_attr: mode, default: '"bilinear"'}]
@@ -137,6 +187,7 @@
   int_array:
     output_shape: {data_type: int, tensor_name: OutputShape}
   extra: {attrs: [bool use_cudnn = true]}
+  infer_meta: {func: AffineGridInferMeta, param: [input, output_shape]}
   kernel: {func: affine_grid, data_type: input}
   version:
     - checkpoint: "-1 and 1 can be the edges of the corner pixels."
@@ -150,6 +201,7 @@
     data_format: *data_format
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: PixelShuffleInferMeta, param: [x, upscale_factor, data_format]}
   kernel: {func: pixel_shuffle}
   version:
     - checkpoint: The channels can come last.
@@ -163,6 +215,7 @@
     data_format: *data_format
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: PixelUnshuffleInferMeta, param: [x, downscale_factor, data_format]}
   kernel: {func: pixel_unshuffle}
 
 - op: channel_shuffle

@@ -8,6 +8,7 @@
   outputs: {out: Out}
   scalar:
     axis: {data_type: int, tensor_name: Axis}
+  infer_meta: {func: GatherInferMeta, param: [x, index, axis]}
   kernel: {func: gather, data_type: x}
   version:
     - checkpoint: The axis can be a tensor.
@@ -19,6 +20,7 @@
   output: Tensor(out)
   inputs: {x: X, index: Index}
   outputs: {out: Out}
+  infer_meta: {func: GatherNdInferMeta, param: [x, index]}
   kernel: {func: gather_nd, data_type: x}
 
 - op: index_select
@@ -28,6 +30,7 @@
   inputs: {x: X, index: Index}
   outputs: {out: Out}
   attrs: {axis: dim}
+  infer_meta: {func: IndexSelectInferMeta, param: [x, index, axis]}
   kernel: {func: index_select, data_type: x}
 
 - op: index_sample
@@ -36,6 +39,7 @@
   output: Tensor(out)
   inputs: {x: X, index: Index}
   outputs: {out: Out}
+  infer_meta: {func: IndexSampleInferMeta, param: [x, index]}
   kernel: {func: index_sample, data_type: x}
 
 - op: index_add
@@ -55,6 +59,7 @@
   inputs: {arr: Input, indices: Index}
   outputs: {out: Result}
   attrs: {axis: Axis}
+  infer_meta: {func: TakeAlongAxisInferMeta, param: [arr, indices, axis]}
   kernel: {func: take_along_axis, data_type: arr}
 
 - op: put_along_axis
@@ -68,6 +73,7 @@
   inputs: {arr: Input, indices: Index, values: Value}
   outputs: {out: Result}
   attrs: {axis: Axis, reduce: Reduce, include_self: Include_self}
+  infer_meta: {func: PutAlongAxisInferMeta, param: [arr, indices, axis]}
   kernel: {func: put_along_axis, data_type: arr}
 
 - op: masked_select
@@ -76,6 +82,7 @@
   output: Tensor(out)
   inputs: {x: X, mask: Mask}
   outputs: {out: Y}
+  infer_meta: {func: MaskedSelectInferMeta, param: [x]}
   kernel: {func: masked_select, data_type: x}
 
 - op: masked_fill
@@ -83,6 +90,7 @@
   args: (Tensor x, Tensor mask, Tensor value)
   output: Tensor(out)
   inplace: (x -> out)
+  infer_meta: {func: MaskedFillInferMeta, param: [x, mask, value]}
   kernel: {func: masked_fill, data_type: x}
 
 - op: scatter
@@ -119,6 +127,7 @@
   output: Tensor(out)
   inputs: {x: Input}
   outputs: {out: Out}
+  infer_meta: {func: DiagonalInferMeta, param: [x, offset, axis1, axis2]}
   kernel: {func: diagonal}
 
 - op: embedding (lookup_table_v2)
@@ -131,6 +140,7 @@
     attrs: ['str[] epmap = {}', 'int64_t[] height_sections = {}', bool is_distributed = false,
       bool is_sparse = false, bool remote_prefetch = false, int slot = 0, 'str[] table_names = {}',
       int trainer_id = 0]
+  infer_meta: {func: EmbeddingInferMeta, param: [x, weight]}
   kernel:
     func: embedding {dense, dense -> dense}, sparse_weight_embedding {dense, selected_rows -> dense}
     data_type: weight
@@ -149,6 +159,7 @@
       bool grad_inplace = false, 'int64_t[] height_sections = {}', bool is_distributed = false,
       bool is_sparse = false, bool is_test = false, bool remote_prefetch = false, int slot = 0,
       str table_class = "none", 'str[] table_names = {}', int trainer_id = 0]
+  infer_meta: {func: LookupTableInferMeta, param: [x, weight]}
   kernel: {func: lookup_table, data_type: weight}
   version:
     - checkpoint: A distributed table can filter its entries.

@@ -19,6 +19,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: PartialConcatInferMeta, param: [x, start_index, length]}
   kernel: {func: partial_concat}
 
 - op: stack
@@ -28,6 +29,7 @@
   inputs: {x: X}
   outputs: {out: Y}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: StackInferMeta, param: [x, axis]}
   kernel: {func: stack}
 
 - op: split
@@ -42,6 +44,7 @@
   int_array:
     sections: {data_type: int, tensors_name: SectionsTensorList}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  infer_meta: {func: SplitInferMeta, param: [x, sections, axis, num]}
   manual_signature: true
   kernel:
     - {func: split, param: [x, sections, axis]}
@@ -53,6 +56,8 @@
   output: Tensor[](out)
   inputs: {x: X}
   outputs: {out: Y}
+  harmless: num
+  infer_meta: {func: UnstackInferMeta, param: [x, axis, num]}
   kernel: {func: unstack}
 
 - op: unbind
@@ -61,6 +66,7 @@
   output: Tensor[](out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: UnbindInferMeta, param: [x, axis]}
   kernel: {func: unbind}
 
 - op: pad
@@ -71,6 +77,7 @@
   outputs: {out: Out}
   scalar:
     pad_value: {data_type: float, support_tensor: true}
+  infer_meta: {func: PadInferMeta, param: [x, paddings]}
   kernel: {func: pad}
 
 - op: pad2d
@@ -89,6 +96,7 @@
   int_array:
     paddings: {data_type: int, tensor_name: Paddings}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: Pad2dInferMeta, param: [x, paddings, mode, data_format]}
   kernel: {func: pad2d}
 
 - op: pad3d
@@ -106,4 +114,5 @@
   int_array:
     paddings: {data_type: int, tensor_name: Paddings}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: Pad3dInferMeta, param: [x, paddings, mode, data_format]}
   kernel: {func: pad3d}

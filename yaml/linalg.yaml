@@ -14,6 +14,7 @@
     backward_op: matmul_grad (matmul_v2_grad)
     args: (Tensor x, Tensor y, Tensor out_grad, bool transpose_x = false, bool transpose_y = false)
     output: Tensor(x_grad), Tensor(y_grad)
+    infer_meta: {func: PairInferMeta, param: [x, y]}
     kernel: {func: matmul_grad}
 
 - op: legacy_matmul (matmul)
@@ -27,6 +28,8 @@
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, bool force_fp32_output = false,
       int head_number = 1, str mkldnn_data_type = "float32", float Scale_out = 1.0,
       float Scale_x = 1.0, float Scale_y = 1.0]
+  only: {head_number: 1, Scale_out: 1.0, Scale_x: 1.0, Scale_y: 1.0}
+  infer_meta: {func: MatmulInferMeta, param: [x, y, transpose_x, transpose_y]}
   kernel: {func: legacy_matmul}
   version:
     - checkpoint: oneDNN can fuse a reshape of `y`.
@@ -41,6 +44,8 @@
   extra:
     attrs: [bool use_mkldnn = false, bool force_fp32_output = false, float scale_out = 1.0,
       float scale_x = 1.0, 'float[] scale_y = {1.0}']
+  only: {scale_out: 1.0, scale_x: 1.0, scale_y: "{1.0}"}
+  infer_meta: {func: MatmulWithFlattenInferMeta, param: [x, y, x_num_col_dims, y_num_col_dims]}
   kernel: {func: matmul_with_flatten}
 
 - op: bmm
@@ -49,6 +54,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: bmm}
 
 - op: mv
@@ -57,6 +63,7 @@
   output: Tensor(out)
   inputs: {x: X, vec: Vec}
   outputs: {out: Out}
+  infer_meta: {func: MvInferMeta, param: [x, vec]}
   kernel: {func: mv}
 
 - op: dot
@@ -65,6 +72,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  infer_meta: {func: DotInferMeta, param: [x, y]}
   kernel: {func: dot, data_type: x}
 
 - op: addmm
@@ -75,12 +83,14 @@
   outputs: {out: Out}
   attrs: {beta: Beta, alpha: Alpha}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: addmm, data_type: x}
 
 - op: baddbmm
   doc: "`beta * input + alpha * bmm(x, y)`."
   args: (Tensor input, Tensor x, Tensor y, float beta = 1.0, float alpha = 1.0)
   output: Tensor(out)
+  infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: baddbmm, data_type: x}
 
 - op: einsum
@@ -91,4 +101,5 @@
   inputs: {x: Operands}
   outputs: {out: Out, inner_cache: InnerCache, xshape: XShape}
   extra: {outputs: [inner_cache, xshape]}
+  infer_meta: {func: EinsumInferMeta, param: [x, equation]}
   kernel: {func: einsum}

@@ -1,27 +1,31 @@
 # Comparisons, logic and bitwise operations. Two inputs are broadcast as in binary.yaml.
 
 - op: equal
-  doc: Whether `x == y`.
-  args: (Tensor x, Tensor y, int axis = -1)
+  doc: Whether `x == y`. Unless `exact`, floats within 1e-8 of each other are equal.
+  args: (Tensor x, Tensor y, int axis = -1, bool exact = false)
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
-  kernel: {func: equal_raw, backend: x}
+  kernel:
+    - {func: equal_raw, param: [x, y, axis], backend: x, when: {exact: false}}
+    - {func: equal_exact, param: [x, y, axis]}
   version: &compare_version
     - checkpoint: The result stays on the device by default.
       action: [{modify_attr: force_cpu}]
 
 - op: not_equal
-  doc: Whether `x != y`.
-  args: (Tensor x, Tensor y, int axis = -1)
+  doc: Whether `x != y`. Unless `exact`, floats within 1e-8 of each other are equal.
+  args: (Tensor x, Tensor y, int axis = -1, bool exact = false)
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
-  kernel: {func: not_equal_raw, backend: x}
+  kernel:
+    - {func: not_equal_raw, param: [x, y, axis], backend: x, when: {exact: false}}
+    - {func: not_equal_exact, param: [x, y, axis]}
   version: *compare_version
 
 - op: less_than
@@ -69,12 +73,15 @@
   version: *compare_version
 
 - op: equal_all
-  doc: Whether `x` and `y` have the same shape and elements.
-  args: (Tensor x, Tensor y)
+  doc: Whether `x` and `y` have the same shape and elements, compared as by `equal`.
+  args: (Tensor x, Tensor y, bool exact = false)
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
-  kernel: {func: equal_all}
+  infer_meta: {func: FlagInferMeta, param: []}
+  kernel:
+    - {func: equal_all, param: [x, y], when: {exact: false}}
+    - {func: equal_all_exact, param: [x, y]}
 
 - op: isclose
   doc: Whether `abs(x - y) <= atol + rtol * abs(y)`.
@@ -85,6 +92,7 @@
   scalar:
     rtol: {data_type: std::string, tensor_name: Rtol}
     atol: {data_type: std::string, tensor_name: Atol}
+  infer_meta: {func: LogicalInferMeta, param: [x, y]}
   kernel: {func: isclose, data_type: x}
 
 - op: isnan (isnan_v2)
@@ -123,6 +131,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: FlagInferMeta, param: []}
   kernel: {func: is_empty}
 
 - op: logical_and
@@ -212,4 +221,5 @@
   inplace: (x -> out)
   inputs: {condition: Condition, x: X, y: Y}
   outputs: {out: Out}
+  infer_meta: {func: WhereInferMeta, param: [condition, x, y]}
   kernel: {func: where, data_type: x}

@@ -13,6 +13,8 @@
     mode: {name: RnnMode, values: [LSTM, GRU, RNN_TANH, RNN_RELU]}
   inputs: {x: Input, pre_state: PreState, weight_list: WeightList, sequence_length: SequenceLength}
   outputs: {out: Out, dropout_state_out: DropoutState, state: State, reserve: Reserve}
+  harmless: input_size, seed
+  infer_meta: {func: RnnInferMeta, param: [x, pre_state, is_bidirec, hidden_size]}
   kernel: {func: rnn, data_type: x}
 
 - op: viterbi_decode
@@ -22,6 +24,7 @@
   output: Tensor(scores), Tensor(path)
   inputs: {potentials: Input, transition_params: Transition, lengths: Length}
   outputs: {scores: Scores, path: Path}
+  infer_meta: {func: ViterbiInferMeta, param: [potentials]}
   kernel: {func: viterbi_decode, data_type: potentials}
 
 - op: dropout
@@ -43,6 +46,7 @@
   extra:
     inputs: [seed_tensor]
     outputs: [mask]
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: dropout, data_type: x}
 
 - op: cross_entropy_with_softmax (softmax_with_cross_entropy)
@@ -53,6 +57,8 @@
   inplace: (input -> softmax)
   inputs: {input: Logits, label: Label}
   outputs: {softmax: Softmax, loss: Loss}
+  harmless: numeric_stable_mode
+  infer_meta: {func: CrossEntropyInferMeta, param: [input, axis]}
   kernel: {func: cross_entropy_with_softmax, data_type: input}
   version:
     - checkpoint: The input can be probabilities already.
@@ -73,6 +79,9 @@
     attrs: [float moving_rate = 0.9]
     inputs: [in_accum, in_state]
     outputs: [out_state, out_accum, out_scale]
+  harmless: zero_point, in_accum, in_state
+  only: {is_test: true}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: quantize_linear, data_type: x}
 
 - op: dequantize_linear
@@ -83,8 +92,12 @@
   inputs: *quantize_inputs
   outputs: {out: Y, out_state: OutState, out_accum: OutAccum, out_scale: OutScale}
   extra: *quantize_extra
+  harmless: zero_point, in_accum, in_state, round_type, is_test
+  infer_meta: {func: DequantizeInferMeta, param: [x, scale]}
+  manual_signature: true
   kernel:
-    func: dequantize_linear
-    param: [x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, round_type, is_test,
-      only_observer]
-    data_type: x
+    - func: dequantize_linear
+      param: [x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, round_type, is_test,
+        only_observer]
+      data_type: x
+    - {func: dequantize_linear_raw}

@@ -24,6 +24,8 @@
     attrs: [bool use_mkldnn = false, bool fuse_with_relu = false]
     inputs: [momentum_tensor]
     outputs: [reserve_space]
+  only: {fuse_with_relu: false, momentum_tensor: null}
+  infer_meta: {func: BatchNormInferMeta, param: [x, mean, variance]}
   kernel:
     - func: batch_norm_infer
       param: [x, mean, variance, scale, bias, momentum, epsilon, data_format]
@@ -47,6 +49,7 @@
   outputs: {out: Y, mean: Mean, variance: Variance}
   extra:
     attrs: [bool use_mkldnn = false, bool is_test = false, str mkldnn_data_type = "float32"]
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: layer_norm, data_type: x}
 
 - op: group_norm
@@ -64,6 +67,7 @@
   outputs: {out: Y, mean: Mean, variance: Variance}
   attrs: {data_format: data_layout}
   stored_as: {epsilon: float}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: group_norm}
 
 - op: instance_norm
@@ -76,6 +80,7 @@
   inputs: {x: X, scale: Scale, bias: Bias}
   outputs: {out: Y, saved_mean: SavedMean, saved_variance: SavedVariance}
   extra: {outputs: [saved_mean, saved_variance]}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: instance_norm, data_type: x}
   version:
     - checkpoint: The scale and the bias are optional.
@@ -96,6 +101,8 @@
   attrs: {data_format: data_layout}
   extra:
     attrs: [bool use_mkldnn = false, float summary_decay_rate = 0.9999999, bool sync_stats = false]
+  harmless: epsilon, data_format
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: data_norm, data_type: x}
   version:
     - checkpoint: The result can be scaled and shifted.
@@ -109,6 +116,8 @@
   inputs: {x: X}
   outputs: {out: Out, norm: Norm}
   extra: {outputs: [norm]}
+  harmless: is_test
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: norm}
 
 - op: lrn
@@ -122,6 +131,7 @@
   inputs: {x: X}
   outputs: {out: Out, mid_out: MidOut}
   extra: {attrs: [bool use_mkldnn = false, bool is_test = false]}
+  infer_meta: {func: LrnInferMeta, param: [x]}
   kernel: {func: lrn}
 
 - op: affine_channel

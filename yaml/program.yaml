@@ -7,6 +7,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   manual_signature: true
   kernel:
     - {func: feed_dense_tensor}
@@ -19,6 +20,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
 
 - op: while
   doc: Runs `sub_block` for as long as `condition`, which the block updates, is true.
@@ -44,6 +46,7 @@
   output: Tensor(out)
   inputs: {x: X, mask: Mask}
   outputs: {out: Out}
+  infer_meta: {func: SelectInputInferMeta, param: [x]}
 
 - op: select_output
   doc: Copies `x` to the output whose position is `mask`.
@@ -58,6 +61,7 @@
   output: Tensor(out)
   inputs: {x: X, i: I}
   outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
 
 - op: array_read (read_from_array)
   doc: Gives the tensor at position `i` of the tensor array `x`.
@@ -66,6 +70,7 @@
   optional: written
   inputs: {x: X, i: I, written: X_W}
   outputs: {out: Out}
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
 
 - op: array_length (lod_array_length)
   doc: Counts the tensors of a tensor array.
@@ -73,6 +78,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: ArrayLengthInferMeta, param: []}
 
 - op: array_to_tensor (tensor_array_to_tensor)
   doc: Joins or stacks the tensors of an array along `axis`; `out_index` holds the size of each.
@@ -80,6 +86,7 @@
   output: Tensor(out), Tensor(out_index)
   inputs: {x: X}
   outputs: {out: Out, out_index: OutIndex}
+  infer_meta: {func: ArrayToTensorInferMeta, param: [x, use_stack]}
 
 - op: assert
   doc: Stops the program unless `cond` is true, and shows `data` if it does.
@@ -95,6 +102,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: AssignInferMeta, param: [x]}
   kernel:
     func: assign_raw {dense -> dense}, assign_sr {selected_rows -> selected_rows},
       assign_array {tensor_array -> tensor_array}

@@ -158,6 +158,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: NumberInferMeta, param: [x]}
   kernel: {func: mean_all}
 
 - op: logsumexp
@@ -166,6 +167,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  infer_meta: {func: LogsumexpInferMeta, param: [x, axis, keepdim, reduce_all]}
   kernel: {func: logsumexp}
 
 - op: p_norm
@@ -175,6 +177,8 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  harmless: epsilon
+  infer_meta: {func: PNormInferMeta, param: [x, axis, keepdim, asvector]}
   kernel: {func: p_norm}
   version:
     - checkpoint: The input can count as one vector.
@@ -186,6 +190,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  infer_meta: {func: NumberInferMeta, param: [x]}
   kernel: {func: dist}
 
 - op: cumsum
@@ -198,6 +203,7 @@
   outputs: {out: Out}
   scalar:
     axis: {data_type: int, support_tensor: true}
+  infer_meta: {func: CumsumInferMeta, param: [x, flatten]}
   kernel: {func: cumsum, data_type: x}
   version:
     - checkpoint: The input can be flattened first.
@@ -225,6 +231,7 @@
   inputs: {inputs: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  infer_meta: {func: AddNInferMeta, param: [inputs]}
   kernel:
     func: add_n {dense -> dense}, add_n_sr {selected_rows -> selected_rows},
       add_n_array {tensor_array -> tensor_array}
@@ -236,4 +243,5 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  infer_meta: {func: PartialSumInferMeta, param: [x, start_index, length]}
   kernel: {func: partial_sum}

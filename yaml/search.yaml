@@ -37,6 +37,7 @@
   inputs: {x: X}
   outputs: {out: Out, indices: Indices}
   extra: {attrs: [bool stable = false]}
+  infer_meta: {func: ArgsortInferMeta, param: [x]}
   kernel: {func: argsort}
   version:
     - checkpoint: Equal elements can be asked to keep their order.
@@ -50,6 +51,8 @@
   outputs: {out: Out, indices: Indices}
   scalar:
     k: {data_type: int, tensor_name: K}
+  harmless: sorted
+  infer_meta: {func: TopkInferMeta, param: [x, k, axis]}
   kernel: {func: topk, data_type: x}
 
 - op: topk_v1 (top_k)
@@ -60,6 +63,7 @@
   outputs: {out: Out, indices: Indices}
   scalar:
     k: {data_type: int, tensor_name: K}
+  infer_meta: {func: TopkV1InferMeta, param: [x, k]}
   kernel: {func: topk_v1, data_type: x}
 
 - op: nonzero (where_index)
@@ -68,6 +72,7 @@
   output: Tensor(out)
   inputs: {condition: Condition}
   outputs: {out: Out}
+  infer_meta: {func: NonzeroInferMeta, param: [condition]}
   kernel: {func: nonzero, data_type: condition}
 
 - op: unique
@@ -80,6 +85,8 @@
   optional: indices, counts
   inputs: {x: X}
   outputs: {out: Out, indices: Indices, inverse: Index, counts: Counts}
+  harmless: return_index, return_inverse, return_counts
+  infer_meta: {func: UniqueInferMeta, param: [x, axis, dtype]}
   kernel:
     - func: unique
       param: [x, return_index, return_inverse, return_counts, axis, dtype]
@@ -103,4 +110,5 @@
   output: Tensor(out)
   inputs: {sorted_sequence: SortedSequence, values: Values}
   outputs: {out: Out}
+  infer_meta: {func: SearchsortedInferMeta, param: [values, out_int32]}
   kernel: {func: searchsorted, data_type: sorted_sequence}

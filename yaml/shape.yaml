@@ -8,6 +8,7 @@
   inputs: {input: Input}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  infer_meta: {func: ShapeInferMeta, param: [input]}
   kernel:
     func: shape {dense -> dense}, shape_sr {selected_rows -> dense}
 
@@ -15,6 +16,7 @@
   doc: The dimensions of `input`, as 64-bit integers.
   args: (Tensor input)
   output: Tensor(out)
+  infer_meta: {func: Shape64InferMeta, param: [input]}
   kernel: {func: shape64}
 
 - op: numel (size)
@@ -23,6 +25,7 @@
   output: Tensor(out)
   inputs: {x: Input}
   outputs: {out: Out}
+  infer_meta: {func: CountInferMeta, param: []}
   kernel: {func: numel, data_type: x}
 
 - op: reshape (reshape2)
@@ -82,6 +85,7 @@
   extra:
     attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]
     outputs: [xshape]
+  infer_meta: {func: Flatten2InferMeta, param: [x, axis]}
   kernel: {func: flatten2}
 
 - op: squeeze (squeeze2)
@@ -153,6 +157,7 @@
   int_array:
     shape: {data_type: int, tensor_name: Shape, tensors_name: expand_shapes_tensor}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  infer_meta: {func: ExpandInferMeta, param: [x, shape]}
   kernel: {func: expand, data_type: x}
 
 - op: expand_as (expand_as_v2)
@@ -162,6 +167,7 @@
   optional: y
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  infer_meta: {func: ExpandAsInferMeta, param: [x, y, target_shape]}
   kernel: {func: expand_as, data_type: x}
   version:
     - checkpoint: The shape can come from a tensor.
@@ -173,6 +179,7 @@
   output: Tensor[](out)
   inputs: {input: X}
   outputs: {out: Out}
+  infer_meta: {func: BroadcastTensorsInferMeta, param: [input]}
   kernel: {func: broadcast_tensors, data_type: input}
 
 - op: tile
@@ -184,6 +191,7 @@
   int_array:
     repeat_times: {data_type: int, tensor_name: RepeatTimes, tensors_name: repeat_times_tensor,
       support_tensor: true}
+  infer_meta: {func: TileInferMeta, param: [x, repeat_times]}
   kernel: {func: tile}
 
 - op: legacy_expand (expand)
@@ -195,6 +203,7 @@
   attrs: {repeat_times: expand_times}
   int_array:
     repeat_times: {data_type: int, tensor_name: ExpandTimes, tensors_name: expand_times_tensor}
+  infer_meta: {func: TileInferMeta, param: [x, repeat_times]}
   kernel: {func: legacy_expand}
 
 - op: repeat_interleave
@@ -205,6 +214,7 @@
   inputs: {x: X, repeats_tensor: RepeatsTensor}
   outputs: {out: Out}
   attrs: {repeats: Repeats, axis: dim}
+  infer_meta: {func: RepeatInterleaveInferMeta, param: [x, repeats_tensor, repeats, axis]}
   manual_signature: true
   kernel:
     - {func: repeat_interleave, param: [x, repeats, axis], data_type: x}

@@ -11,6 +11,7 @@
     starts: {data_type: int, tensor_name: StartsTensor, tensors_name: StartsTensorList}
     ends: {data_type: int, tensor_name: EndsTensor, tensors_name: EndsTensorList}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  harmless: infer_flags
   infer_meta: {func: SliceInferMeta, param: [input, axes, starts, ends, decrease_axis]}
   manual_signature: true
   kernel:
@@ -19,9 +20,11 @@
     - {func: slice_array_dense, param: [input, starts]}
 
 - op: strided_slice
-  doc: As `slice`, in steps of `strides`, which may be negative.
+  doc: As `slice`, in steps of `strides`, which may be negative. Unless `python_bounds`, going
+    backward a start before the first element is that element, and only an end of -1 reaches through
+    it.
   args: (Tensor x, int[] axes, IntArray starts = {}, IntArray ends = {}, IntArray strides = {},
-    int[] infer_flags = {}, int[] decrease_axis = {})
+    int[] infer_flags = {}, int[] decrease_axis = {}, bool python_bounds = false)
   output: Tensor(out)
   inputs: {x: Input}
   outputs: {out: Out}
@@ -29,17 +32,26 @@
     starts: {data_type: int, tensor_name: StartsTensor, tensors_name: StartsTensorList}
     ends: {data_type: int, tensor_name: EndsTensor, tensors_name: EndsTensorList}
     strides: {data_type: int, tensor_name: StridesTensor, tensors_name: StridesTensorList}
+  harmless: infer_flags
+  infer_meta: {func: StridedSliceInferMeta, param: [x, axes, starts, ends, strides, decrease_axis,
+    python_bounds]}
   kernel:
-    func: strided_slice_raw {dense -> dense}, strided_slice_array {tensor_array -> tensor_array}
+    - func: strided_slice_raw {dense -> dense}, strided_slice_array {tensor_array -> tensor_array}
+      param: &strided_param [x, axes, starts, ends, strides, infer_flags, decrease_axis]
+      when: {python_bounds: false}
+    - func: strided_slice_python {dense -> dense}
+      param: *strided_param
 
 - op: set_value
   doc: Overwrites a strided slice of `x` with `value` or, without it, with `values` in the given
     `shape`. Older programs fill one of the typed lists instead, and the oldest have no `steps`.
+      Unless `python_bounds`, going backward a start before the first element is that element, and
+      an end of -1 reaches through it.
   args: (Tensor x, Tensor value, int64_t[] axes, IntArray starts = {}, IntArray ends = {},
     IntArray steps = {}, int64_t[] decrease_axes = {}, int64_t[] none_axes = {},
     int64_t[] shape = {}, Scalar[] values = {}, int[] bool_values = {}, float[] fp32_values = {},
     double[] fp64_values = {}, int[] int32_values = {}, int64_t[] int64_values = {},
-    float[] fp16_values = {})
+    float[] fp16_values = {}, bool python_bounds = false)
   output: Tensor(out)
   optional: value
   inplace: (x -> out)
@@ -57,6 +69,8 @@
       values], data_type: x}
     - {func: set_value_with_tensor, param: [x, value, starts, ends, steps, axes, decrease_axes,
       none_axes]}
+    - {func: set_value_python, param: [x, value, starts, ends, steps, axes, decrease_axes,
+        none_axes, shape, values]}
   version:
     - checkpoint: The slice can have steps, and tensors as bounds.
       action:

@@ -55,7 +55,7 @@
 
 - op: round
   doc: Rounds to the nearest number with `decimals` decimal places. A half goes away from zero, or
-    with `to_even` to the even neighbour, as it does since Paddle 3.1.
+    with `to_even` to the even neighbour. Integers stay as they are.
   args: (Tensor x, int decimals = 0, bool to_even = false)
   output: Tensor(out)
   inplace: (x -> out)

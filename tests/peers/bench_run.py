@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from check_run import check
+from check_outputs import by_run, verdict
 from seed_run_models import MODELS, WORKSPACE, run_paddle
 
 BENCH = ["cargo", "bench", "--quiet", "-p", "op-cpu", "--bench", "run"]

@@ -17,8 +17,12 @@
 
 - op: reshape (Reshape)
   doc: The same elements in another shape, where 0 keeps a dimension and -1 takes what is left.
-  args: (Tensor x, Tensor shape)
+  args: (Tensor x, Tensor shape, bool allowzero = false)
   output: Tensor(out)
+  version:
+    - opset: 14
+      checkpoint: With `allowzero`, 0 is a size.
+      action: [{add_attr: allowzero}]
 
 - op: flatten (Flatten)
   doc: A matrix whose rows are the axes before `axis`.

@@ -102,7 +102,12 @@ pub(crate) trait Number: Element + ndarray::LinalgScalar {
         self.to_scalar().to_f64()
     }
 
-    /// `self`, unless `bound` is greater. A NaN stays.
+    #[inline]
+#[expect(clippy::eq_op, reason = "only a NaN differs from itself")]
+fn is_nan_value(self) -> bool {
+self != self
+}
+/// `self`, unless `bound` is greater. A NaN stays.
     #[inline]
     fn at_least(self, bound: Self) -> Self {
         if self < bound { bound } else { self }
@@ -148,7 +153,7 @@ macro_rules! integer {
 integer!(u8, i8, i32, i64);
 
 /// `f32` or `f64`. The `fast_` functions of `f32` are free of calls, so their loops vectorise.
-pub(crate) trait Float: Number + num_traits::Float + num_traits::NumAssignOps {
+pub(crate) trait Float: Number + crate::shape::Arithmetic + num_traits::Float + num_traits::NumAssignOps {
     fn fast_exp(self) -> Self;
     fn fast_tanh(self) -> Self;
     fn fast_erf(self) -> Self;

@@ -20,12 +20,15 @@
 pub mod builder;
 mod faults;
 mod graph;
+mod infer;
 mod inspect;
 pub mod limits;
 pub mod npy;
 mod read;
 mod run;
 mod tensor;
+
+
 
 // Links the catalogue, whose definitions a program's ops are read by.
 use op_catalog as _;

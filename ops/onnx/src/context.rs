@@ -3,8 +3,7 @@
 use crate::{
     Val,
     constant::from_scalars,
-    infer::{self, Elements},
-    opset,
+    dtypes, infer::{self, Elements}, onnx::build, opset,
     problem::Cause,
 };
 use op_model::{HostTensor, Op, VarId, builder::GraphBuilder};
@@ -37,7 +36,10 @@ pub(crate) struct State {
     pub(crate) empty_arrays: HashSet<VarId>,
     /// The `int8` tensor behind each float tensor that holds quantised values.
     pub(crate) quantized: HashMap<VarId, VarId>,
-    /// The declared rank of each result of the op that is being lowered.
+    /// For a tensor whose rank rests on a guess, the same tensor at the rank that a run finds. If
+/// the guess is wrong, the run fails where it computes the first.
+pub(crate) of_any_rank: HashMap<VarId, VarId>,
+/// The declared rank of each result of the op that is being lowered.
     pub(crate) result_ranks: Vec<Option<usize>>,
     constants: HashMap<HostTensor, VarId>,
     opset: u32,
@@ -52,7 +54,8 @@ impl Context {
             unavailable: HashMap::new(),
             empty_arrays: HashSet::new(),
             quantized: HashMap::new(),
-            result_ranks: Vec::new(),
+            of_any_rank: HashMap::new(),
+result_ranks: Vec::new(),
             constants: HashMap::new(),
             opset,
         })))
@@ -173,8 +176,33 @@ impl Builder for Context {
         Val::new(self, id)
     }
 
-    fn add(&mut self, node: Node<Val>) {
-        let schema = node.schema;
+    fn add(&mut self, mut node: Node<Val>) {
+let data = node.inputs.get(usize::from(node.schema.saved == "Where"));
+let dtype = data.and_then(|(_, values)| values.first()).map(Val::dtype);
+let carrier = dtype.and_then(|dtype| dtypes::carrier(&node.schema.saved, dtype, self.opset()));
+let Some((dtype, carrier)) = dtype.zip(carrier) else {
+return self.push(node);
+};
+// The op is done in a wider dtype that holds every value.
+let is_data = |slot: &str| !matches!(slot, "condition" | "k" | "axis" | "axes" | "pads");
+let inputs = node.inputs.iter_mut().filter(|(slot, _)| is_data(slot));
+for value in inputs.flat_map(|(_, values)| values).filter(|value| value.dtype() == dtype) {
+*value = value.cast(carrier);
+}
+let gives_data = !matches!(&*node.schema.saved, "ArgMax" | "ArgMin" | "Greater" | "Less" | "LessOrEqual");
+let first = node.outputs.first_mut().and_then(|(_, values)| values.first_mut()).filter(|_| gives_data);
+let narrowing = first.map(|first| {
+let wide = self.make_output(node.schema);
+build::cast(&wide, dtype).giving_out(&std::mem::replace(first, wide.clone()))
+});
+self.push(node);
+narrowing.map(|cast| cast.build(self));
+}
+}
+
+impl Context {
+fn push(&mut self, node: Node<Val>) {
+let schema = node.schema;
         let state = &mut *self.state_mut();
         let block = state.builder.block();
         state.builder.push(Op::from_node(node, |value| value.id));

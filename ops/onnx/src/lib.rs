@@ -39,6 +39,7 @@
 
 mod constant;
 mod context;
+mod dtypes;
 mod infer;
 mod lower;
 mod openvino;
@@ -53,7 +54,7 @@ pub use lower::{DEFAULT_OPSET, Options, lower};
 pub use openvino::{Compiled, OpenVino};
 pub use opset::OPSETS;
 pub use problem::Unsupported;
-pub use value::{Operand, Val, Window};
+pub use value::{Operand, Term, Val, Window};
 pub use write::{Encoded, Model};
 
 /// The ONNX ops that rules can make.

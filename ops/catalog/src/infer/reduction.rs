@@ -1,4 +1,4 @@
-//! Reductions and searches.
+//! Reductions and running totals.
 
 use super::*;
 
@@ -34,19 +34,28 @@ fn sum(
     ))
 }
 
-#[infer_meta(ops::Argmax)]
-fn arg_extreme(
-    x: &TensorMeta,
-    axis: Number<'_>,
-    keepdims: bool,
-    flatten: bool,
-    dtype: DataType,
-) -> Result<TensorMeta> {
-    let shape = match axis {
-        OrTensor::Value(axis) => shape::arg_extreme(&x.shape, axis.to_i64(), keepdims, flatten)?,
-        _ if flatten => shape::arg_extreme(&x.shape, 0, keepdims, true)?,
-        _ if keepdims => unknown(x.shape.len()),
-        _ => without(x, 1)?,
-    };
-    Ok(meta(dtype, shape))
+#[infer_meta(ops::MeanAll)]
+fn number(x: &TensorMeta) -> TensorMeta {
+sized(x.dtype, &[])
 }
+
+#[infer_meta(ops::EqualAll)]
+fn flag() -> TensorMeta {
+sized(DataType::Bool, &[])
+}
+
+#[infer_meta(ops::Logsumexp)]
+fn logsumexp(x: &TensorMeta, axis: &[i32], keepdim: bool, reduce_all: bool) -> Result<TensorMeta> {
+reduce(x, OrTensor::Value(&widened(axis).to_vec().into()), keepdim, reduce_all)
+}
+
+#[infer_meta(ops::PNorm)]
+fn p_norm(x: &TensorMeta, axis: i32, keepdim: bool, asvector: bool) -> Result<TensorMeta> {
+Ok(meta(x.dtype, shape::reduce(&x.shape, &shape::p_norm(&x.shape, axis, asvector)?, keepdim)))
+}
+
+#[infer_meta(ops::Cumsum)]
+fn cumsum(x: &TensorMeta, flatten: bool) -> TensorMeta {
+if flatten { sized(x.dtype, &[shape::product(&x.shape)]) } else { x.clone() }
+}
+

@@ -4,6 +4,7 @@
 mod arithmetic;
 mod creation;
 mod movement;
+mod quantization;
 mod slicing;
 
 use op_registry::{Filled, TensorKind};

@@ -20,6 +20,10 @@ fn slice(op: ops::Slice<'_>) -> Result<Mapping> {
 fn set_value(op: ops::SetValue<'_>) -> Result<Mapping> {
     Ok(if !holds(input!(Input), Dense) {
         Mapping::NO_KERNEL
+    } else if op.python_bounds()? {
+        signature!(set_value_python(
+            Input, ValueTensor; starts, ends, steps, axes, decrease_axes, none_axes, shape, values
+        ) -> Out)
     } else if input!(ValueTensor).is_some() {
         signature!(set_value_with_tensor(
             Input, ValueTensor; starts, ends, steps, axes, decrease_axes, none_axes

@@ -1,6 +1,7 @@
 //! The arithmetic behind the ops: shapes, axes, slices, windows and resampling positions.
 //!
-//! It is generic over [`Dim`], so that kernels, shape functions and lowering rules share it.
+//! Kernels, shape functions and lowering rules share it. Shapes are generic over [`Dim`], and
+//! formulas over [`Arithmetic`], so that a rule can build them for sizes that only a run tells.
 
 use std::fmt;
 
@@ -9,13 +10,33 @@ use smallvec::SmallVec;
 use crate::{ensure, error};
 use op_registry::Result;
 
-mod reduction;
+mod arithmetic;
+mod boxes;
+mod convolution;
+mod einsum;
+mod image;
+mod indexing;
+mod joining;
+mod numbers;
+mod pooling;
+mod resizing;
 mod rules;
 mod slicing;
+mod window;
 
-pub use reduction::*;
+pub use arithmetic::*;
+pub use boxes::*;
+pub use convolution::*;
+pub use einsum::*;
+pub use image::*;
+pub use indexing::*;
+pub use joining::*;
+pub use numbers::*;
+pub use pooling::*;
+pub use resizing::*;
 pub use rules::*;
 pub use slicing::*;
+pub use window::*;
 
 /// The most elements that a tensor may have. Dimensions of size zero count as one.
 pub const MAX_ELEMENTS: usize = 1 << 30;
@@ -39,7 +60,13 @@ pub trait Dim: Copy + PartialEq + From<usize> {
         Self::derived(self.known().map(f))
     }
 
-    /// Whether the size is `size`, or might be.
+    /// What a formula makes of the size, if that is known. Sizes of 32 bits cannot overflow it.
+fn formula(self, f: impl FnOnce(i64) -> Result<usize>) -> Result<Self> {
+    let small = |size| i32::try_from(size).map_err(|_| error!("a dimension of size {size} is too large"));
+    Ok(Self::derived(self.known().map(|size| f(small(size)?.into())).transpose()?))
+}
+
+/// Whether the size is `size`, or might be.
     fn may_be(self, size: usize) -> bool {
         self.known().is_none_or(|known| known == size)
     }
@@ -150,8 +177,8 @@ pub fn sizes<I: Copy + Into<i64>>(name: &str, values: &[I]) -> Result<Shape> {
     values.iter().map(|&value| size(name, value)).collect()
 }
 
-/// An `int[]` attribute as an `int64_t[]` one.
-pub fn widened(values: &[i32]) -> Shape<i64> {
+/// A list attribute as an `int64_t[]` one.
+pub fn widened<I: Copy + Into<i64>>(values: &[I]) -> Shape<i64> {
     values.iter().map(|&value| value.into()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What `start:end:step` selects.
 
-use super::{Dim, Shape, Show, axis};
+use super::{Arithmetic, Dim, Shape, Show, axis};
 use crate::ensure;
 use op_registry::Result;
 
@@ -18,21 +18,51 @@ pub struct Span {
 impl Span {
     /// Python's `start:end:step` in a dimension of `size`. The step is not zero.
     pub fn new(size: usize, start: i64, end: i64, step: i64) -> Self {
-        let (size, step) = (size as i128, i128::from(step));
-        let below = i128::from(step < 0);
-        let place = |at: i64| {
-            let at = i128::from(at);
-            (if at < 0 { at + size } else { at }).clamp(-below, size - below)
-        };
-        let (start, end) = (place(start), place(end));
-        let len = (((end - start) * step.signum()).max(0) + step.abs() - 1) / step.abs();
-        let step = if len > 1 { step as isize } else { 1 };
-        let start = if len > 0 { start as usize } else { 0 };
+        Self::within(Backward::AsPython.bounds(size as i64, start, end, step), step)
+    }
+
+    fn within([first, stop]: [i64; 2], step: i64) -> Self {
+        let len = (((stop - first) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs());
         Self {
-            start,
+            start: if len > 0 { first as usize } else { 0 },
             len: len as usize,
-            step,
+            step: if len > 1 { step as isize } else { 1 },
         }
+    }
+}
+
+/// What the bounds of a range with a negative step mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backward {
+    /// As in Python.
+    AsPython,
+    /// A start before the first element is that element, and an end of -1 reaches through it.
+    /// Any other end stops short of it.
+    Reading,
+    /// As `Reading`, but an end before the first element reaches through it too.
+    Writing,
+}
+
+impl Backward {
+    /// This meaning, unless the op has `python_bounds`.
+    pub fn unless(self, python_bounds: bool) -> Self {
+        if python_bounds { Self::AsPython } else { self }
+    }
+
+    /// The first position of a range in a dimension of `size`, and the one at which it stops.
+    pub fn bounds<N: Arithmetic>(self, size: N, start: N, end: N, step: N) -> [N; 2] {
+        let [before, zero] = [-1, 0].map(|value| size.constant(value));
+        let (last, lowest) = (size + before, zero - size + before);
+        let [from, to] = [start, end].map(|at| at.if_below(zero, at.smaller(zero).larger(lowest) + size, at));
+        let unless_open = |to: N| end.if_below(before, to, end.if_below(zero, before, to));
+        let backward = match self {
+            Self::AsPython => [from, to],
+            Self::Reading => [from.larger(zero), unless_open(to.larger(zero))],
+            Self::Writing => [from.larger(zero), unless_open(to)],
+        };
+        [(from, backward[0]), (to, backward[1])].map(|(forward, backward)| {
+            step.if_below(zero, backward.smaller(last), forward.larger(zero).smaller(size))
+        })
     }
 }
 
@@ -47,7 +77,9 @@ pub struct Slicing<'a> {
     /// All one, if absent.
     pub steps: Option<&'a [i64]>,
     /// The axes that were indexed by one number, and leave no dimension.
-    pub indexed: &'a [i64],
+        pub indexed: &'a [i64],
+/// What negative steps mean.
+pub backward: Backward,
 }
 
 impl Slicing<'_> {
@@ -58,8 +90,7 @@ impl Slicing<'_> {
             starts,
             ends,
             steps,
-            indexed,
-        } = *self;
+            indexed, backward } = *self;
         let lens = [
             starts.len(),
             ends.len(),
@@ -79,20 +110,15 @@ impl Slicing<'_> {
         let mut spans: Shape<_> = x.iter().map(whole).collect();
         for (nth, &at) in axes.iter().enumerate() {
             let step = steps.map_or(1, |steps| steps[nth]);
-            let end = match (starts[nth], ends[nth]) {
-                // Paddle writes `x[i]` as `i:i + 1`, also when `i` turns out to be -1.
-                (-1, 0) if indexed.contains(&at) => i64::MAX,
-                // Paddle 2 writes the open end of a backward slice as -1.
-                (_, -1) if step < 0 => i64::MIN,
-                (_, end) => end,
-            };
-            let at = axis(at, x.len())?;
-            ensure!(step != 0, "the step along axis {at} is zero");
-            spans[at] = x[at]
-                .known()
-                .map(|size| Span::new(size, starts[nth], end, step));
-        }
-        Ok(spans)
+            // Paddle writes `x[i]` as `i:i + 1`, also when `i` turns out to be -1.
+let is_last = (starts[nth], ends[nth]) == (-1, 0) && indexed.contains(&at);
+let (end, step) = if is_last { (i64::MAX, 1) } else { (ends[nth], step) };
+let at = axis(at, x.len())?;
+ensure!(step != 0, "the step along axis {at} is zero");
+let bounds = |size: usize| backward.bounds(size.min(i64::MAX as usize) as i64, starts[nth], end, step);
+spans[at] = x[at].known().map(|size| Span::within(bounds(size), step));
+}
+Ok(spans)
     }
 
     /// A sliced shape without the axes that were indexed.
@@ -108,5 +134,24 @@ impl Slicing<'_> {
             kept[at] = None;
         }
         Ok(kept.into_iter().flatten().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backward_bounds_in_three_elements() {
+        // The start and the end; what they are as in Python, in reading and in writing.
+        for (start, end, expected) in [
+            (2, -1, [[2, 2], [2, -1], [2, -1]]),
+            (9, -9, [[2, -1], [2, 0], [2, -1]]),
+            (-9, -1, [[-1, 2], [0, -1], [0, -1]]),
+            (i64::MAX, i64::MIN, [[2, -1], [2, 0], [2, -1]]),
+        ] {
+            let meanings = [Backward::AsPython, Backward::Reading, Backward::Writing];
+            assert_eq!(meanings.map(|it| it.bounds(3, start, end, -1)), expected, "{start}:{end}");
+        }
     }
 }

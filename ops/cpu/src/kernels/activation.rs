@@ -2,7 +2,7 @@
 
 use ops::{DataFormat, PreluMode};
 
-use super::{elementwise, layout::channel_axis, prelude::*};
+use super::{elementwise, prelude::*};
 use crate::math::{self, map};
 
 #[inline(always)]
@@ -31,9 +31,15 @@ fn soften<T: Float>(x: T, beta: T, threshold: T) -> T {
     }
 }
 
+/// `x` if `keep`, else zero. Paddle multiplies, so what is not finite becomes NaN.
+#[inline(always)]
+fn masked<T: Float>(x: T, keep: bool) -> T {
+x * T::of(u8::from(keep))
+}
+
 elementwise! {
     Number (i32, i64, f32, f64):
-    Relu: relu() = |x| x.at_least(T::zero());
+    Relu: relu() = |x| if x > T::zero() { x } else { T::zero() };
 }
 
 elementwise! {
@@ -42,14 +48,17 @@ elementwise! {
     Relu6: relu6_raw(threshold: f32) = |x| between(x, 0.0, threshold);
     LeakyRelu: leaky_relu(negative_slope: f64) = |x| leak(x, T::of(negative_slope));
     ThresholdedRelu: thresholded_relu(threshold: f32) =
-        |x| if x > T::of(threshold) { x } else { T::zero() };
+        |x| masked(x, x > T::of(threshold));
     ThresholdedRelu: thresholded_relu_raw(threshold: f32, value: f32) =
-        |x| if x > T::of(threshold) { x } else { T::of(value) };
+        |x| if x > T::of(threshold) { x } else { masked(x, false) + T::of(value) };
     Elu: elu(alpha: f32) = |x| saturate(x, alpha, 1.0);
     Celu: celu(alpha: f32) = |x| saturate(x, alpha, alpha);
     Selu: selu(scale: f32, alpha: f32) = |x| T::of(scale) * saturate(x, alpha, 1.0);
     Sigmoid: sigmoid() = |x| x.sigmoid();
-    Logsigmoid: logsigmoid() = |x| x.at_most(T::zero()) - (-x.abs()).exp().ln_1p();
+    Logsigmoid: logsigmoid() = |x| {
+        let below = x.at_most(T::zero());
+        below - (-x.abs()).exp().ln_1p() + masked(below, false)
+    };
     Hardsigmoid: hardsigmoid(slope: f32, offset: f32) =
         |x| between(x * T::of(slope) + T::of(offset), 0.0, 1.0);
     Silu: silu() = |x| x * x.sigmoid();
@@ -65,11 +74,14 @@ elementwise! {
     Hardtanh: hardtanh(t_min: f32, t_max: f32) = |x| between(x, t_min, t_max);
     TanhShrink: tanh_shrink() = |x| x - x.tanh();
     Hardshrink: hard_shrink(threshold: f32) =
-        |x| if x.abs() > T::of(threshold) { x } else { T::zero() };
-    Softshrink: softshrink(threshold: f32) = |x| x - between(x, -threshold, threshold);
+        |x| masked(x, x.abs() > T::of(threshold));
+    Hardshrink: hard_shrink_raw(threshold: f32, inclusive: bool) =
+        |x| masked(x, x.abs() > T::of(threshold) || inclusive && x.abs() == T::of(threshold));
+    Softshrink: softshrink(threshold: f32) = |x| x - between(x, -threshold, threshold) + masked(x, false);
     Softplus: softplus(beta: f64, threshold: f64) = |x| soften(x, T::of(beta), T::of(threshold));
         Logit: logit(eps: f64) = |x| {
-        let x = x.at_least(T::of(eps)).at_most(T::one() - T::of(eps));
+        let held = x.at_most(T::one() - T::of(eps)).at_least(T::of(eps));
+        let x = if eps == 0.0 { x } else { held };
         (x / (T::one() - x)).ln()
     };
     Softsign: softsign() = |x| x / (T::one() + x.abs());
@@ -112,7 +124,7 @@ fn prelu<T: Float>(
     let shape = match mode {
         PreluMode::All => Shape::new(),
         PreluMode::Channel => {
-            let axis = channel_axis(x.shape(), data_format)?;
+            let axis = shape::channel_axis(x.shape(), data_format)?;
             shape::padded(&x.shape()[axis..=axis], axis, x.rank())
         }
         PreluMode::Element => x.shape().iter().skip(1).copied().collect(),

@@ -29,8 +29,45 @@ arithmetic! {
     FloorDivide: floor_divide, floor_divide_raw = floor_quotient, unless divisor_is_zero;
     Remainder: remainder, remainder_raw = modulo, unless divisor_is_zero;
     ElementwisePow: elementwise_pow, elementwise_pow_raw = power;
-    Maximum: maximum, maximum_raw = |x, y| if x > y { x } else { y };
-    Minimum: minimum, minimum_raw = |x, y| if x < y { x } else { y };
+    }
+
+macro_rules! extremes {
+    ($($op:ident: $plain:ident, $raw:ident, $nan:ident = $beats:expr;)*) => {$(
+        #[kernel(ops::$op, backend = Cpu, dtypes(u8, i8, i32, i64, f32, f64))]
+        fn $plain<T: Number>(x: InPlace<Tensor<T>>, y: &Tensor<T>) -> Result<Tensor<T>> {
+            $raw(x, y, -1)
+        }
+
+        #[kernel(ops::$op, backend = Cpu, dtypes(u8, i8, i32, i64, f32, f64))]
+        fn $raw<T: Number>(x: InPlace<Tensor<T>>, y: &Tensor<T>, axis: i32) -> Result<Tensor<T>> {
+            let (x, y) = if x.rank() < y.rank() { (y.clone(), &x.0) } else { (x.0, y) };
+            map::binary(x, y, axis, |x, y| if $beats(&x, &y) { x } else { y })
+        }
+
+        #[kernel(ops::$op, backend = Cpu, dtypes(i32, i64, f32, f64))]
+        fn $nan<T: Number>(x: InPlace<Tensor<T>>, y: &Tensor<T>, axis: i32) -> Result<Tensor<T>> {
+            map::binary(x.0, y, axis, |x, y| if $beats(&x, &y) || x.is_nan_value() { x } else { y })
+        }
+    )*};
+}
+extremes! {
+    Maximum: maximum, maximum_raw, maximum_nan = T::gt;
+    Minimum: minimum, minimum_raw, minimum_nan = T::lt;
+}
+
+/// Booleans are computed with as numbers.
+macro_rules! of_booleans {
+    ($($op:ident: $kernel:ident, $name:ident;)*) => {$(
+        #[kernel(ops::$op, name = $kernel, backend = Cpu)]
+        fn $name(x: &Tensor<bool>, y: &Tensor<bool>) -> Result<Tensor<bool>> {
+            $kernel(InPlace(x.convert(u8::from)?), &y.convert(u8::from)?)?.convert(|x| x != 0)
+        }
+    )*};
+}
+of_booleans! {
+    Add: add, add_booleans;
+    Multiply: multiply, multiply_booleans;
+    Divide: divide, divide_booleans;
 }
 
 fn divisor_is_zero<T: Number>(y: &Tensor<T>) -> Result<()> {
@@ -75,13 +112,9 @@ fn floor_quotient<T: Number>(x: T, y: T) -> T {
     }
 }
 
+/// Paddle raises integers as floats too.
 pub(super) fn power<T: Number>(x: T, y: T) -> T {
-    match (x.to_scalar(), y.to_scalar()) {
-        (Scalar::Int(x), Scalar::Int(y @ 0..=63)) => {
-            T::from_scalar(x.wrapping_pow(y as u32).into())
-        }
-        (x, y) => T::of(x.to_f64().powf(y.to_f64())),
-    }
+    T::of(x.to_double().powf(y.to_double()))
 }
 
 #[kernel(ops::Fmax, backend = Cpu, dtypes(i32, i64, f32, f64))]

@@ -181,34 +181,8 @@ fn prior_box(
     let variances: [f32; 4] = variances
         .try_into()
         .map_err(|_| error!("`variances` must have 4 values, but is {variances:?}"))?;
-    ensure!(
-        max_sizes.is_empty() || max_sizes.len() == min_sizes.len(),
-        "`max_sizes` must be empty, or as long as `min_sizes`"
-    );
-    let mut ratios = vec![1f32];
-    for &ratio in aspect_ratios {
-        if ratios.iter().all(|known| (known - ratio).abs() >= 1e-6) {
-            ratios.extend([ratio].into_iter().chain(flip.then_some(ratio.recip())));
-        }
-    }
-    let mut sizes = Vec::new();
-    for (nth, least) in min_sizes.iter().enumerate() {
-        let second = sizes.len() + 1;
-        sizes.extend(
-            ratios
-                .iter()
-                .map(|ratio| [least * ratio.sqrt(), least / ratio.sqrt()]),
-        );
-        if let Some(most) = max_sizes.get(nth) {
-            let at = if min_max_aspect_ratios_order {
-                second
-            } else {
-                sizes.len()
-            };
-            sizes.insert(at, [(least * most).sqrt(); 2]);
-        }
-    }
-    let image = [image_width as f32, image_height as f32];
+    let sizes = shape::prior_sizes(min_sizes, max_sizes, aspect_ratios, flip, min_max_aspect_ratios_order)?;
+let image = [image_width as f32, image_height as f32];
     let steps = if step_w == 0.0 || step_h == 0.0 {
         [image[0] / width as f32, image[1] / height as f32]
     } else {

@@ -5,21 +5,10 @@ use ops::{DataFormat, PaddingAlgorithm};
 use super::{layout::channels_first, prelude::*};
 use crate::{
     buffer::Buffer,
-    math::{
-        conv::{self, Enlarged},
-        unrolled::Unrolled,
-        window::Window,
-    },
+    math::{conv, unrolled::Unrolled, window::slides}, shape::{Convolution, Enlarged, Window},
 };
 
-fn expect_filter<T: Float>(filter: &Tensor<T>, dimensions: usize) -> Result<()> {
-    let (rank, shape) = (dimensions + 2, filter.shape());
-    ensure!(
-        shape.len() == rank,
-        "`filter` must have {rank} dimensions, but has the shape {shape:?}"
-    );
-    Ok(())
-}
+
 
 fn forward<T: Float>(
     dimensions: usize,
@@ -29,11 +18,7 @@ fn forward<T: Float>(
     groups: i32,
     format: DataFormat,
 ) -> Result<Tensor<T>> {
-    expect_filter(filter, dimensions)?;
-    let groups = shape::positive("groups", groups)?;
-    channels_first(x, dimensions, format, |x| {
-        conv::conv(x, filter, window, groups)
-    })
+channels_first(x, dimensions, format, |x| conv::conv(x, filter, &Convolution::new(x.shape(), filter.shape(), window, groups)?))
 }
 
 #[kernel(ops::Conv2d, backend = Cpu, dtypes(f32, f64))]
@@ -47,12 +32,7 @@ fn conv2d<T: Float>(
     groups: i32,
     data_format: DataFormat,
 ) -> Result<Tensor<T>> {
-    let window = Window {
-        strides,
-        paddings,
-        padding_algorithm,
-        dilations,
-    };
+    let window = Window::new(strides, paddings, padding_algorithm, dilations);
     forward(2, input, filter, &window, groups, data_format)
 }
 
@@ -67,12 +47,7 @@ fn depthwise_conv2d<T: Float>(
     dilations: &[i32],
     data_format: DataFormat,
 ) -> Result<Tensor<T>> {
-    let window = Window {
-        strides,
-        paddings,
-        padding_algorithm,
-        dilations,
-    };
+    let window = Window::new(strides, paddings, padding_algorithm, dilations);
     forward(2, input, filter, &window, groups, data_format)
 }
 
@@ -87,12 +62,7 @@ fn conv3d<T: Float>(
     dilations: &[i32],
     data_format: DataFormat,
 ) -> Result<Tensor<T>> {
-    let window = Window {
-        strides,
-        paddings,
-        padding_algorithm,
-        dilations,
-    };
+    let window = Window::new(strides, paddings, padding_algorithm, dilations);
     forward(3, input, filter, &window, groups, data_format)
 }
 
@@ -105,11 +75,10 @@ fn transposed<T: Float>(
     groups: i32,
     format: DataFormat,
 ) -> Result<Tensor<T>> {
-    expect_filter(filter, dimensions)?;
-    let groups = shape::positive("groups", groups)?;
-    channels_first(x, dimensions, format, |x| {
-        conv::conv_transpose(x, filter, window, enlarged, groups)
-    })
+channels_first(x, dimensions, format, |x| {
+let conv = Convolution::transposed(x.shape(), filter.shape(), window, groups, *enlarged)?;
+conv::conv_transpose(x, filter, &conv)
+})
 }
 
 #[kernel(ops::Conv2dTranspose, ops::DepthwiseConv2dTranspose, backend = Cpu, dtypes(f32, f64))]
@@ -125,12 +94,7 @@ fn conv2d_transpose<T: Float>(
     dilations: &[i32],
     data_format: DataFormat,
 ) -> Result<Tensor<T>> {
-    let window = Window {
-        strides,
-        paddings,
-        padding_algorithm,
-        dilations,
-    };
+    let window = Window::new(strides, paddings, padding_algorithm, dilations);
     let enlarged = Enlarged {
         padding: output_padding,
         size: output_size,
@@ -151,12 +115,7 @@ fn conv3d_transpose<T: Float>(
     dilations: &[i32],
     data_format: DataFormat,
 ) -> Result<Tensor<T>> {
-    let window = Window {
-        strides,
-        paddings,
-        padding_algorithm,
-        dilations,
-    };
+    let window = Window::new(strides, paddings, padding_algorithm, dilations);
     let enlarged = Enlarged {
         padding: output_padding,
         size: &widened(output_size),
@@ -172,25 +131,14 @@ fn unfold<T: Float>(
     paddings: &[i32],
     dilations: &[i32],
 ) -> Result<Tensor<T>> {
-    let [batch, channels, height, width] = shape::fixed("x", x.shape())?;
-    let &[top, left, bottom, right] = paddings else {
-        return Err(error!("`paddings` must have 4 values, but is {paddings:?}"));
-    };
-    let (kernel, paddings) = (
-        shape::sizes("kernel_sizes", kernel_sizes)?,
-        [top, bottom, left, right],
-    );
-    let slides =
-        Window::explicit(strides, &paddings, dilations).slides(&[height, width], &kernel, false)?;
-    let (taps, positions) = (
-        shape::product(&kernel),
-        shape::count(&[slides[0].output, slides[1].output])?,
-    );
-    Tensor::build(&[batch, channels * taps, positions], |out| {
-        let layout = Unrolled::new(&slides)?;
+    let (sweeps, out) = shape::unfold(x.shape(), kernel_sizes, &Window::explicit(strides, paddings, dilations))?;
+let (image, taps, positions) = (&x.shape()[2..], (sweeps[0].kernel * sweeps[1].kernel) as usize, out[2]);
+let slides = slides(&sweeps, image, image, &[sweeps[0].output(image[0])?, sweeps[1].output(image[1])?]);
+Tensor::build(&out, |out| {
+let layout = Unrolled::new(&slides)?;
         let mut grids = Buffer::filled(layout.len, T::zero())?;
         for (nth, out) in out.chunks_exact_mut(taps * positions).enumerate() {
-            layout.spread(&x.data()[nth * height * width..], &mut grids);
+            layout.spread(&x.data()[nth * image[0] * image[1]..], &mut grids);
             conv::copy_patches(&layout, &grids, &layout.rows, out);
         }
         Ok(())

@@ -90,12 +90,11 @@ fn eye(num_rows: Scalar, num_columns: Scalar, dtype: DataType) -> Result<DynTens
 
 #[kernel(ops::Diag, backend = Cpu)]
 fn diag(x: &DynTensor, offset: i32, padding_value: f32) -> Result<DynTensor> {
-    if x.rank() > 1 {
-        shape::fixed::<2, _>("x", x.shape())?;
-        return diagonal(x, offset, 0, 1);
-    }
-    let shape = [x.count() + offset.unsigned_abs() as usize; 2];
-    DynTensor::full(x.dtype(), &shape, padding_value.into())?
+    let shape = shape::diag(x.shape(), offset)?;
+if x.rank() > 1 {
+return diagonal(x, offset, 0, 1);
+}
+DynTensor::full(x.dtype(), &shape, padding_value.into())?
         .assign(&diagonal_of(&shape, offset, 0, 1)?, x)
 }
 
@@ -133,8 +132,9 @@ fn arange(
     dtype: Option<DataType>,
 ) -> Result<DynTensor> {
     let dtype = dtype.unwrap_or(start.dtype());
-    let (start, end, step) = (start.item("start")?, end.item("end")?, step.item("step")?);
-    ensure!(step.to_bool(), "`step` is zero");
+    let bound = |name, bound: &DynTensor| bound.cast(dtype)?.item(name);
+let (start, end, step) = (bound("start", start)?, bound("end", end)?, bound("step", step)?);
+ensure!(step.to_bool(), "`step` is zero");
     let len = |len: f64| {
         ensure!(
             len <= MAX_ELEMENTS as f64,
@@ -142,26 +142,22 @@ fn arange(
         );
         Ok([len as usize])
     };
-    let values: DynTensor = match (start, end, step) {
-        (Scalar::Int(start), Scalar::Int(end), Scalar::Int(step)) => {
-            let span = (i128::from(end) - i128::from(start)) * i128::from(step.signum());
-            let len = len((span.max(0) as u128).div_ceil(step.unsigned_abs().into()) as f64)?;
-            Tensor::from_fn(&len, |nth| {
-                start.wrapping_add(step.wrapping_mul(nth as i64))
-            })?
-            .into()
-        }
-        _ => {
-            let [start, end, step] = [start, end, step].map(Scalar::to_f64);
-            // The length is rounded in the precision of the result, as in Paddle.
-            let steps = match dtype {
-                DataType::F32 => ((end as f32 - start as f32) / step as f32).into(),
-                _ => (end - start) / step,
-            };
-            Tensor::from_fn(&len(steps.ceil())?, |nth| start + step * nth as f64)?.into()
-        }
-    };
-    values.cast(dtype)
+    if let (Scalar::Int(start), Scalar::Int(end), Scalar::Int(step)) = (start, end, step) {
+let span = (i128::from(end) - i128::from(start)) * i128::from(step.signum());
+let len = len((span.max(0) as u128).div_ceil(step.unsigned_abs().into()) as f64)?;
+let values = Tensor::from_fn(&len, |nth| start.wrapping_add(step.wrapping_mul(nth as i64)))?;
+return DynTensor::I64(values).cast(dtype);
+}
+/// Paddle adds step after step, and so gathers their rounding errors.
+fn floats<T: Float>(bounds: [Scalar; 3], len: impl Fn(f64) -> Result<[usize; 1]>) -> Result<DynTensor> {
+let [mut next, end, step] = bounds.map(T::from_scalar);
+let len = len(shape::range_len(next, end, step).to_double())?;
+Ok(Tensor::from_fn(&len, |_| { let value = next; next += step; value })?.into())
+}
+match dtype {
+DataType::F32 => floats::<f32>([start, end, step], len),
+_ => floats::<f64>([start, end, step], len)?.cast(dtype),
+}
 }
 
 #[kernel(ops::Linspace, backend = Cpu)]
@@ -176,16 +172,8 @@ fn linspace(
         start.cast(dtype)?.item("start")?.to_f64(),
         stop.cast(dtype)?.item("stop")?.to_f64(),
     );
-    let step = (stop - start) / (count.max(2) - 1) as f64;
-    // Each half counts from its own end, so that both ends are exact.
-    let value = |nth: usize| {
-        if nth < (count / 2).max(1) {
-            start + step * nth as f64
-        } else {
-            stop - step * (count - 1 - nth) as f64
-        }
-    };
-    DynTensor::F64(Tensor::from_fn(&[count], value)?).cast(dtype)
+    let value = |nth: usize| shape::linspace(start, stop, count as f64, nth as f64);
+DynTensor::F64(Tensor::from_fn(&[count], value)?).cast(dtype)
 }
 
 #[kernel(ops::OneHot, backend = Cpu)]

@@ -1,36 +1,8 @@
 //! Einstein summation, as a chain of matrix products from left to right.
 
 use super::prelude::*;
+use crate::shape::{Equation, Label};
 use crate::math::{matmul::matmul, reduce::Reduction, strided::Strided};
-
-/// Names a dimension. Those under `...` sort first, as they do in an implied output.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Label {
-    /// Counted from the end of the ellipsis, and so negative.
-    Elided(i8),
-    Letter(char),
-}
-
-/// The labels of `term`, with `elided(letters)` dimensions in place of its ellipsis.
-fn labels(term: &str, elided: impl FnOnce(usize) -> usize) -> Result<Vec<Label>> {
-    let letters = |part: &str| -> Result<Vec<Label>> {
-        ensure!(
-            part.chars().all(|c| c.is_ascii_alphabetic()),
-            "`{term}` must be letters and at most one `...`"
-        );
-        Ok(part.chars().map(Label::Letter).collect())
-    };
-    let Some((before, after)) = term.split_once("...") else {
-        return letters(term);
-    };
-    let count = elided(before.len() + after.len()) as i8;
-    Ok([
-        letters(before)?,
-        (-count..0).map(Label::Elided).collect(),
-        letters(after)?,
-    ]
-    .concat())
-}
 
 /// A tensor with a different label for each dimension.
 struct Term<T: Float> {
@@ -40,15 +12,11 @@ struct Term<T: Float> {
 
 impl<T: Float> Term<T> {
     /// A label that is repeated selects the diagonal.
-    fn new(term: &str, tensor: &Tensor<T>) -> Result<Self> {
-        let given = labels(term, |letters| tensor.rank().saturating_sub(letters))?;
-        let misfit = || error!("`{term}` does not fit the shape {:?}", tensor.shape());
-        if given.len() != tensor.rank() {
-            return Err(misfit());
-        }
-        let whole = Strided::whole(tensor.shape());
+    fn new(given: &[Label], tensor: &Tensor<T>) -> Result<Self> {
+let misfit = || error!("a repeated label has different sizes in {:?}", tensor.shape());
+let whole = Strided::whole(tensor.shape());
         let (mut labels, mut diagonal) = (Vec::new(), Strided::whole(&[]));
-        for (axis, label) in given.into_iter().enumerate() {
+        for (axis, &label) in given.iter().enumerate() {
             match labels.iter().position(|&seen| seen == label) {
                 Some(at) if diagonal.shape[at] != whole.shape[axis] => return Err(misfit()),
                 Some(at) => diagonal.strides[at] += whole.strides[axis],
@@ -118,54 +86,19 @@ impl<T: Float> Term<T> {
     }
 }
 
-/// The labels of the result: as written, or else those that are elided or appear once.
-fn output_labels(inputs: &str, output: Option<&str>, mut all: Vec<Label>) -> Result<Vec<Label>> {
-    all.sort();
-    all.dedup();
-    let Some(output) = output else {
-        all.retain(
-            |label| !matches!(*label, Label::Letter(letter) if inputs.matches(letter).count() > 1),
-        );
-        return Ok(all);
-    };
-    let labels = labels(output, |_| {
-        all.iter()
-            .filter(|label| matches!(label, Label::Elided(_)))
-            .count()
-    })?;
-    let is_sound = all.iter().filter(|label| labels.contains(label)).count() == labels.len();
-    ensure!(
-        is_sound,
-        "the output `{output}` repeats a label, or has one that no operand has"
-    );
-    Ok(labels)
-}
-
 #[kernel(ops::Einsum, backend = Cpu, dtypes(f32, f64))]
 fn einsum<T: Float>(x: &[&Tensor<T>], equation: &str) -> Result<Tensor<T>> {
-    let equation = equation.replace(' ', "");
-    let (inputs, output) = equation
-        .split_once("->")
-        .map_or((&*equation, None), |(inputs, output)| {
-            (inputs, Some(output))
-        });
-    ensure!(
-        inputs.split(',').count() == x.len(),
-        "`{equation}` does not have {} operands",
-        x.len()
-    );
-    let terms = inputs
-        .split(',')
-        .zip(x)
-        .map(|(term, tensor)| Term::new(term, tensor));
-    let mut terms = terms.collect::<Result<Vec<_>>>()?;
+    let shapes: Vec<_> = x.iter().map(|x| x.shape()).collect();
+let Equation { inputs, output, .. } = Equation::new(equation, &shapes)?;
+let terms = inputs.iter().zip(x).map(|(term, tensor)| Term::new(term, tensor));
+let mut terms = terms.collect::<Result<Vec<_>>>()?;
     let labels_of = |terms: &[Term<T>]| {
         terms
             .iter()
             .flat_map(|term| term.labels.clone())
             .collect::<Vec<_>>()
     };
-    let output = output_labels(inputs, output, labels_of(&terms))?;
+    
     let mut product = terms.remove(0);
     for (nth, term) in terms.iter().enumerate() {
         product = product.times(

@@ -1,47 +1,25 @@
 //! Reading elements at given indices. A negative index counts from the end.
 
 use super::{prelude::*, rearrange::expanded, search::true_positions};
-use crate::math::strided::Strided;
+use crate::{buffer, math::strided::Strided};
 
 /// The positions that the argument `index` names along a dimension of `len`.
 pub(super) fn positions(index: &DynTensor, len: usize) -> Result<Vec<usize>> {
-    index
-        .integers("index")?
-        .data()
-        .iter()
-        .map(|&at| shape::index(at, len))
-        .collect()
+buffer::try_collect(index.integers("index")?.data().iter().map(|&at| shape::index(at, len)))
 }
 
-/// Checks that `index` is one number, a list or a column.
-pub(super) fn expect_list(index: &DynTensor) -> Result<()> {
-    let is_list = matches!(index.shape(), [] | [_] | [_, 1]);
-    ensure!(
-        is_list,
-        "`index` must be a list, but has the shape {:?}",
-        index.shape()
-    );
-    Ok(())
-}
+
 
 #[kernel(ops::Gather, backend = Cpu)]
 fn gather(x: &DynTensor, index: &DynTensor, axis: Scalar) -> Result<DynTensor> {
-    expect_list(index)?;
-    let axis = shape::axis(axis.to_i64(), x.rank())?;
-    let taken = x.take(axis, &positions(index, x.shape()[axis])?)?;
-    let (before, after) = (&x.shape()[..axis], &x.shape()[axis + 1..]);
-    if index.rank() == 0 {
-        taken.reshaped(&[before, after].concat())
-    } else {
-        Ok(taken)
-    }
+let axis = shape::axis(axis.to_i64(), x.rank())?;
+let shape = shape::gather(x.shape(), index.shape(), axis)?;
+x.take(axis, &positions(index, x.shape()[axis])?)?.reshaped(&shape)
 }
 
 #[kernel(ops::IndexSelect, backend = Cpu)]
 fn index_select(x: &DynTensor, index: &DynTensor, axis: i32) -> Result<DynTensor> {
-    expect_list(index)?;
-    let axis = shape::axis(axis, x.rank())?;
-    x.take(axis, &positions(index, x.shape()[axis])?)
+gather(x, &index.clone().reshaped(&shape::at_least_list(index.shape()))?, axis.into())
 }
 
 /// The slices of a tensor that rows of leading indices name.
@@ -56,19 +34,10 @@ pub(super) struct Slices {
 impl Slices {
     pub(super) fn new(x: &[usize], index: &DynTensor) -> Result<Self> {
         let index = index.integers("index")?;
-        let split = index
-            .shape()
-            .split_last()
-            .filter(|(depth, _)| **depth <= x.len());
-        let (&depth, outer) = split.ok_or_else(|| {
-            error!(
-                "an index of {:?} does not fit the shape {x:?}",
-                index.shape()
-            )
-        })?;
-        let (indexed, rest) = x.split_at(depth);
-        let (len, shape) = (shape::product(rest), Shape::from([outer, rest].concat()));
-        let start = |nth: usize| {
+        let shape = shape::gather_nd(x, index.shape())?;
+let depth = index.shape()[index.rank() - 1];
+let (indexed, len) = (&x[..depth], shape::product(&x[depth..]));
+let start = |nth: usize| {
             let mut row = index.data()[nth * depth..].iter().zip(indexed);
             Ok(len
                 * row.try_fold(0, |start, (&at, &size)| {
@@ -77,7 +46,7 @@ impl Slices {
         };
         let count = shape::count(&shape)?.checked_div(len).unwrap_or(0);
         Ok(Self {
-            starts: (0..count).map(start).collect::<Result<_>>()?,
+            starts: buffer::try_collect((0..count).map(start))?,
             len,
             shape,
         })
@@ -93,16 +62,8 @@ fn gather_nd(x: &DynTensor, index: &DynTensor) -> Result<DynTensor> {
 /// The row-major position in `x` that each element of `indices` names: its own place, but for
 /// its value along `axis`.
 pub(super) fn positions_along(x: &[usize], indices: &DynTensor, axis: i32) -> Result<Vec<usize>> {
-    let axis = shape::axis(axis, x.len())?;
-    let is_inside = |(at, (size, limit))| at == axis || size <= limit;
-    let fits =
-        indices.rank() == x.len() && indices.shape().iter().zip(x).enumerate().all(is_inside);
-    ensure!(
-        fits,
-        "indices of {:?} do not fit the shape {x:?} along axis {axis}",
-        indices.shape()
-    );
-    let mut places = Strided {
+    let axis = shape::along_axis(x, indices.shape(), axis)?;
+let mut places = Strided {
         shape: indices.shape().into(),
         ..Strided::whole(x)
     };
@@ -135,7 +96,7 @@ fn index_sample(x: &DynTensor, index: &DynTensor) -> Result<DynTensor> {
 #[kernel(ops::MaskedSelect, backend = Cpu)]
 fn masked_select(x: &DynTensor, mask: &Tensor<bool>) -> Result<DynTensor> {
     let shape = shape::broadcast(x.shape(), mask.shape(), -1)?;
-    let found = true_positions(&mask.expanded(&shape)?);
+    let found = true_positions(&mask.expanded(&shape)?)?;
     expanded(x, &shape)?.runs(&[found.len()], 1, &found)
 }
 

@@ -47,7 +47,7 @@ fn joined_any(parts: &[DynTensor], axis: usize) -> Result<DynTensor> {
 
 #[kernel(ops::Concat, backend = Cpu)]
 fn concat(x: &[&DynTensor], axis: Scalar) -> Result<DynTensor> {
-    // Programs from before Paddle had tensors without dimensions join them as lists of one.
+    // A tensor with no dimensions counts as a list of one.
     let as_list = |x: &&DynTensor| (*x).clone().reshaped(&shape::at_least_list(x.shape()));
     let parts = x.iter().map(as_list).collect::<Result<Vec<_>>>()?;
     joined_any(&parts, shape::axis(axis.to_i64(), first(x)?.rank().max(1))?)
@@ -68,14 +68,8 @@ pub(super) fn stack(x: &[&DynTensor], axis: i32) -> Result<DynTensor> {
 
 /// The same columns of each matrix. A negative length takes all from `start` on.
 fn columns(x: &DynTensor, start: i32, length: i32) -> Result<DynTensor> {
-    let [_, width] = shape::fixed("x", x.shape())?;
-    let start = shape::index(start.into(), width)?;
-    let length = usize::try_from(length).unwrap_or(width - start);
-    ensure!(
-        start + length <= width,
-        "{length} columns from {start} on are more than there are, {width}"
-    );
-    x.select(&Strided::whole(x.shape()).narrowed(1, start, length))
+let [start, length] = shape::columns(x.shape(), start, length)?;
+x.select(&Strided::whole(x.shape()).narrowed(1, start, length))
 }
 
 #[kernel(ops::PartialConcat, backend = Cpu)]
@@ -96,20 +90,13 @@ fn partial_sum<T: Number>(x: &[&Tensor<T>], start_index: i32, length: i32) -> Re
     add_n(&parts.iter().collect::<Vec<_>>())
 }
 
-/// The most tensors that one op gives.
-const MOST_PARTS: usize = 1 << 20;
-
 fn pieces(
     x: &DynTensor,
     axis: usize,
     lens: impl ExactSizeIterator<Item = usize>,
 ) -> Result<Vec<DynTensor>> {
-    ensure!(
-        lens.len() <= MOST_PARTS,
-        "{} parts are past the limit of {MOST_PARTS}",
-        lens.len()
-    );
-    let (whole, mut end) = (Strided::whole(x.shape()), 0);
+    shape::expect_parts(lens.len())?;
+let (whole, mut end) = (Strided::whole(x.shape()), 0);
     let piece = |len| {
         end += len;
         x.select(&whole.clone().narrowed(axis, end - len, len))
@@ -119,32 +106,8 @@ fn pieces(
 
 #[kernel(ops::Split, backend = Cpu)]
 fn split(x: &DynTensor, sections: &IntArray, axis: Scalar) -> Result<Vec<DynTensor>> {
-    let axis = shape::axis(axis.to_i64(), x.rank())?;
-    let len = x.shape()[axis];
-    let given = sections
-        .iter()
-        .fold(0, |all: i64, &section| all.saturating_add(section.max(0))) as usize;
-    let fits = match *sections
-        .iter()
-        .filter(|&&section| section < 0)
-        .collect::<Vec<_>>()
-    {
-        [] => given == len,
-        [-1] => given <= len,
-        _ => false,
-    };
-    ensure!(
-        fits,
-        "the sections {:?} do not make up a dimension of size {len}",
-        &sections[..]
-    );
-    pieces(
-        x,
-        axis,
-        sections
-            .iter()
-            .map(|&section| usize::try_from(section).unwrap_or(len - given)),
-    )
+let axis = shape::axis(axis.to_i64(), x.rank())?;
+pieces(x, axis, shape::sections(x.shape()[axis], sections)?.into_iter())
 }
 
 #[kernel(ops::Split, backend = Cpu)]
@@ -153,18 +116,14 @@ fn split_with_num(x: &DynTensor, num: i32, axis: Scalar) -> Result<Vec<DynTensor
         shape::positive("num", num)?,
         shape::axis(axis.to_i64(), x.rank())?,
     );
-    let len = x.shape()[axis];
-    ensure!(
-        len.is_multiple_of(num),
-        "a dimension of size {len} cannot be split into {num} equal parts"
-    );
-    pieces(x, axis, std::iter::repeat_n(len / num, num))
+    let len = shape::divided(x.shape()[axis], num, "size of the axis")?;
+pieces(x, axis, std::iter::repeat_n(len, num))
 }
 
 #[kernel(ops::Unbind, backend = Cpu)]
 pub(super) fn unbind(x: &DynTensor, axis: i32) -> Result<Vec<DynTensor>> {
     let axis = shape::axis(axis, x.rank())?;
-    let shape = [&x.shape()[..axis], &x.shape()[axis + 1..]].concat();
+    let shape = shape::removed(x.shape(), axis as i64)?;
     let layers = pieces(x, axis, std::iter::repeat_n(1, x.shape()[axis]))?;
     layers
         .into_iter()

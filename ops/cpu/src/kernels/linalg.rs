@@ -36,23 +36,10 @@ fn matmul_with_flatten<T: Float>(
     x_num_col_dims: i32,
     y_num_col_dims: i32,
 ) -> Result<Tensor<T>> {
-    let split = |name: &str, side: &Tensor<T>, at: i32| -> Result<_> {
-        let at = shape::positive(name, at)?;
-        ensure!(
-            at < side.rank(),
-            "`{name}` is {at}, which leaves no columns in the shape {:?}",
-            side.shape()
-        );
-        let (rows, columns) = side.shape().split_at(at);
-        Ok((
-            at,
-            side.clone()
-                .reshaped(&[shape::product(rows), shape::product(columns)])?,
-        ))
-    };
-    let (x_at, a) = split("x_num_col_dims", x, x_num_col_dims)?;
-    let (y_at, b) = split("y_num_col_dims", y, y_num_col_dims)?;
-    product(&a, &b, [false; 2])?.reshaped(&[&x.shape()[..x_at], &y.shape()[y_at..]].concat())
+let x_parts = shape::as_matrix("x_num_col_dims", x.shape(), x_num_col_dims)?;
+let y_parts = shape::as_matrix("y_num_col_dims", y.shape(), y_num_col_dims)?;
+let [a, b] = [(x, x_parts), (y, y_parts)].map(|(side, parts)| side.clone().reshaped(&parts.map(shape::product)));
+product(&a?, &b?, [false; 2])?.reshaped(&[x_parts[0], y_parts[1]].concat())
 }
 
 #[kernel(ops::Bmm, backend = Cpu, dtypes(f32, f64))]
@@ -83,13 +70,14 @@ fn addmm<T: Float>(
     input: &Tensor<T>,
     x: &Tensor<T>,
     y: &Tensor<T>,
-    beta: f32,
-    alpha: f32,
+    beta: f32, alpha: f32,
 ) -> Result<Tensor<T>> {
+// As in BLAS, a term with a factor of zero is not read.
+let times = |factor: f32, term: T| if factor == 0.0 { T::zero() } else { T::of(factor) * term };
     map::binary(
         product(x, y, [false; 2])?,
         input,
         -1,
-        move |product, input| T::of(alpha) * product + T::of(beta) * input,
+        move |product, input| times(alpha, product) + times(beta, input),
     )
 }

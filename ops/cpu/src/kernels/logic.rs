@@ -22,17 +22,19 @@ macro_rules! comparisons {
 comparisons! {
     Equal: equal_raw = is_equal;
     NotEqual: not_equal_raw = |x, y| !is_equal(x, y);
+    Equal: equal_exact = |x, y| x == y;
+    NotEqual: not_equal_exact = |x, y| x != y;
     LessThan: less_than_raw = |x, y| x < y;
     LessEqual: less_equal_raw = |x, y| x <= y;
     GreaterThan: greater_than_raw = |x, y| x > y;
     GreaterEqual: greater_equal_raw = |x, y| x >= y;
 }
 
-/// Paddle takes floats within 1e-8 of each other for equal.
+
 fn is_equal<T: Element>(x: T, y: T) -> bool {
     x == y
         || match (x.to_scalar(), y.to_scalar()) {
-            (Scalar::Float(x), Scalar::Float(y)) => (x - y).abs() < 1e-8,
+            (Scalar::Float(x), Scalar::Float(y)) => (x - y).abs() < shape::EQUAL_WITHIN,
             _ => false,
         }
 }
@@ -41,6 +43,11 @@ fn is_equal<T: Element>(x: T, y: T) -> bool {
 fn equal_all<T: Element>(x: &Tensor<T>, y: &Tensor<T>) -> Tensor<bool> {
     let mut pairs = x.data().iter().zip(y.data());
     Tensor::scalar(x.shape() == y.shape() && pairs.all(|(&x, &y)| is_equal(x, y)))
+}
+
+#[kernel(ops::EqualAll, backend = Cpu)]
+fn equal_all_exact(x: &DynTensor, y: &DynTensor) -> Tensor<bool> {
+Tensor::scalar(x == y)
 }
 
 #[kernel(ops::Isclose, backend = Cpu, dtypes(f32, f64))]
@@ -53,14 +60,14 @@ fn isclose<T: Float>(
 ) -> Result<Tensor<bool>> {
     let (rtol, atol) = (T::from_scalar(rtol), T::from_scalar(atol));
     map::test(x, y, -1, |x, y| {
-        let is_near = y.is_finite() && (x - y).abs() <= atol + rtol * y.abs();
+        let is_near = (x - y).abs() <= atol + rtol * y.abs();
         x == y || is_near || (equal_nan && x.is_nan() && y.is_nan())
     })
 }
 
 macro_rules! predicates {
     ($($op:ident: $name:ident = $holds:path;)*) => {$(
-        #[kernel(ops::$op, backend = Cpu, dtypes(i32, i64, f32, f64))]
+        #[kernel(ops::$op, backend = Cpu, dtypes(u8, i8, i32, i64, f32, f64))]
         fn $name<T: Number>(x: &Tensor<T>) -> Result<Tensor<bool>> {
             x.convert(|x| $holds(x.to_double()))
         }

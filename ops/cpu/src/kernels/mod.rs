@@ -55,7 +55,7 @@ macro_rules! elementwise {
         $($op:ident: $name:ident($($attr:ident: $type:ty),*) = |$x:ident| $value:expr;)*
     ) => {$(
         #[kernel(ops::$op, backend = Cpu, dtypes $dtypes)]
-        fn $name<T: $bound>(x: InPlace<Tensor<T>>, $($attr: $type),*) -> Result<Tensor<T>> {
+        pub(super) fn $name<T: $bound>(x: InPlace<Tensor<T>>, $($attr: $type),*) -> Result<Tensor<T>> {
             crate::math::map::unary(x.0, #[inline(always)] move |$x: T| $value)
         }
     )*};

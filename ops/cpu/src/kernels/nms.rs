@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{prelude::*, search::ascending};
+use crate::shape::overlap;
 
 /// Left, top, right and bottom.
 pub(super) type Corners = [f32; 4];
@@ -25,33 +26,6 @@ pub(super) fn per_image(counts: Option<&DynTensor>, rows: usize) -> Result<Vec<R
         "the images have {counts:?} boxes, but there are {rows}"
     );
     Ok(ranges)
-}
-
-/// The area of a box. With `edge` one, coordinates are pixels and both ends are included.
-pub(super) fn area([left, top, right, bottom]: Corners, edge: f32) -> f32 {
-    if right < left || bottom < top {
-        0.0
-    } else {
-        (right - left + edge) * (bottom - top + edge)
-    }
-}
-
-/// The intersection over the union.
-fn overlap(a: Corners, b: Corners, edge: f32) -> f32 {
-    let shared = area(
-        [
-            a[0].max(b[0]),
-            a[1].max(b[1]),
-            a[2].min(b[2]),
-            a[3].min(b[3]),
-        ],
-        edge,
-    );
-    if shared == 0.0 {
-        0.0
-    } else {
-        shared / (area(a, edge) + area(b, edge) - shared)
-    }
 }
 
 /// Greedy suppression.
@@ -329,12 +303,14 @@ fn matrix_nms(
 fn nms(x: &Tensor<f32>, threshold: f32) -> Result<Tensor<i64>> {
     let [count, _] = shape::fixed("x", x.shape())?;
     shape::expect("x", x.shape(), &[count, 4])?;
-    let mut kept = (0..count as i64).collect();
-    Suppression {
-        threshold,
-        eta: 1.0,
-        edge: 0.0,
-    }
-    .retain(&mut kept, |&at| x.data().as_chunks().0[at as usize]);
-    Tensor::list(kept)
+    let (boxes, mut kept) = (x.data().as_chunks::<4>().0, crate::buffer::reserve(count)?);
+// Here a box with no area overlaps nothing.
+let is_solid = |corners: Corners| shape::area(corners, 0.0) > 0.0;
+for (at, &corners) in (0..).zip(boxes) {
+let hides = |&other: &i64| is_solid(boxes[other as usize]) && overlap(boxes[other as usize], corners, 0.0) > threshold;
+if !(is_solid(corners) && kept.iter().any(hides)) {
+kept.push(at);
+}
+}
+Tensor::list(kept)
 }

@@ -2,10 +2,8 @@
 
 use ops::DataFormat;
 
-use super::{
-    layout::{channel_axis, channels_first},
-    prelude::*,
-};
+use super::{layout::channels_first, prelude::*};
+use crate::shape::channel_axis;
 use crate::math::{
     map,
     reduce::{self, Reduction},

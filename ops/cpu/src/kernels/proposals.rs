@@ -2,7 +2,7 @@
 
 use super::{
     boxes::{Centred, from_rows, rows, times},
-    nms::{Corners, Detection, Suppression, area, keep_best, per_image},
+    nms::{Corners, Detection, Suppression, keep_best, per_image},
     prelude::*,
 };
 
@@ -121,21 +121,18 @@ fn distribute_fpn_proposals(
     refer_scale: i32,
     pixel_offset: bool,
 ) -> Result<Levels> {
-    ensure!(
-        (0..=max_level).contains(&min_level) && max_level < 64,
-        "the levels from {min_level} to {max_level} are not within 0 to 63"
-    );
-    let boxes = rows("fpn_rois", fpn_rois)?;
+    let pyramid = shape::pyramid_levels(min_level, max_level)?;
+let boxes = rows("fpn_rois", fpn_rois)?;
     let images = per_image(rois_num, boxes.len())?;
     let level = |&corners: &Corners| {
         let octaves =
-            (area(corners, f32::from(pixel_offset)).sqrt() / refer_scale as f32 + 1e-6).log2();
+            (shape::area(corners, f32::from(pixel_offset)).sqrt() / refer_scale as f32 + 1e-6).log2();
         ((octaves + refer_level as f32).floor() as i32).clamp(min_level, max_level)
     };
     let levels: Vec<_> = boxes.iter().map(level).collect();
     let (mut by_level, mut counts, mut places, mut placed) =
         (Vec::new(), Vec::new(), vec![0; boxes.len()], 0..);
-    for level in min_level..=max_level {
+    for level in pyramid {
         let chosen: Vec<_> = (0..boxes.len())
             .filter(|&nth| levels[nth] == level)
             .collect();

@@ -2,10 +2,8 @@
 
 use ops::DataFormat;
 
-use super::{
-    layout::{channel_axis, is_channels_last},
-    prelude::*,
-};
+use super::prelude::*;
+use crate::shape::{channel_axis, divided, is_channels_last};
 use crate::{buffer, math::strided::Strided, shape::Span};
 
 fn permuted(x: &DynTensor, order: &[usize]) -> Result<DynTensor> {
@@ -62,16 +60,8 @@ fn meshgrid(inputs: &[&DynTensor]) -> Result<Vec<DynTensor>> {
 
 #[kernel(ops::Tile, ops::LegacyExpand, backend = Cpu)]
 fn tile(x: &DynTensor, repeat_times: &IntArray) -> Result<DynTensor> {
-    let times = shape::sizes("repeat_times", repeat_times)?;
-    let rank = x.rank().max(times.len());
-    let [sizes, times] =
-        [x.shape(), &times].map(|dims| shape::padded(dims, rank - dims.len(), rank));
-    let shape: Shape = sizes
-        .iter()
-        .zip(&times)
-        .map(|(size, times)| size.saturating_mul(*times))
-        .collect();
-    shape::count(&shape)?;
+    let ([sizes, times], shape) = (shape::tiled(x.shape(), repeat_times)?, shape::tile(x.shape(), repeat_times)?);
+shape::count(&shape)?;
     // Each dimension becomes two, of which the outer one repeats.
     let from: Shape = sizes.iter().flat_map(|&size| [1, size]).collect();
     let to: Shape = sizes
@@ -167,58 +157,27 @@ pub(super) fn diagonal_of(
     rows: i32,
     columns: i32,
 ) -> Result<Strided> {
-    let (rows, columns) = (
-        shape::axis(rows, shape.len())?,
-        shape::axis(columns, shape.len())?,
-    );
-    ensure!(rows != columns, "the two axes are both {rows}");
-    let from = |axis: usize, start: i64| Span::new(shape[axis], start.max(0), i64::MAX, 1);
-    let corner = Strided::whole(shape)
-        .sliced(rows, from(rows, -i64::from(offset)))
-        .sliced(columns, from(columns, offset.into()));
-    let others: Shape = (0..shape.len())
-        .filter(|&axis| axis != rows && axis != columns)
-        .collect();
-    let mut diagonal = corner.permuted(&others);
-    diagonal
-        .shape
-        .push(corner.shape[rows].min(corner.shape[columns]));
-    diagonal
-        .strides
-        .push(corner.strides[rows] + corner.strides[columns]);
-    Ok(diagonal)
+let (out, [rows, columns]) = shape::diagonal(shape, offset, rows, columns)?;
+let ([row, column], whole) = (shape::diagonal_start(offset), Strided::whole(shape));
+let others = (0..shape.len()).filter(|&axis| axis != rows && axis != columns);
+let [down, right] = [rows, columns].map(|axis| whole.strides[axis]);
+Ok(Strided {
+strides: others.map(|axis| whole.strides[axis]).chain([down + right]).collect(),
+offset: (row * down as i64 + column * right as i64) as usize,
+shape: out,
+})
 }
 
-/// `whole / part`, which must be exact.
-fn divided(whole: usize, part: usize, what: &str) -> Result<usize> {
-    ensure!(
-        whole.is_multiple_of(part),
-        "the {what}, {whole}, is not a multiple of {part}"
-    );
-    Ok(whole / part)
-}
+
 
 #[kernel(ops::PixelShuffle, backend = Cpu)]
 fn pixel_shuffle(x: &DynTensor, upscale_factor: i32, data_format: DataFormat) -> Result<DynTensor> {
-    let by = shape::positive("upscale_factor", upscale_factor)?;
-    let split = |shape: &[usize], order: &[usize]| permuted(&x.clone().reshaped(shape)?, order);
-    if is_channels_last(data_format) {
-        let [batch, height, width, channels] = shape::fixed("x", x.shape())?;
-        let channels = divided(channels, by * by, "number of channels")?;
-        split(
-            &[batch, height, width, channels, by, by],
-            &[0, 1, 4, 2, 5, 3],
-        )?
-        .reshaped(&[batch, height * by, width * by, channels])
-    } else {
-        let [batch, channels, height, width] = shape::fixed("x", x.shape())?;
-        let channels = divided(channels, by * by, "number of channels")?;
-        split(
-            &[batch, channels, by, by, height, width],
-            &[0, 1, 4, 2, 5, 3],
-        )?
-        .reshaped(&[batch, channels, height * by, width * by])
-    }
+let (out, by) = (shape::pixel_shuffle(x.shape(), upscale_factor, data_format)?, upscale_factor as usize);
+let blocks = match (is_channels_last(data_format), shape::fixed("x", x.shape())?) {
+(true, [batch, height, width, _]) => [batch, height, width, out[3], by, by],
+(false, [batch, _, height, width]) => [batch, out[1], by, by, height, width],
+};
+permuted(&x.clone().reshaped(&blocks)?, &[0, 1, 4, 2, 5, 3])?.reshaped(&out)
 }
 
 #[kernel(ops::PixelUnshuffle, backend = Cpu)]
@@ -227,26 +186,12 @@ fn pixel_unshuffle(
     downscale_factor: i32,
     data_format: DataFormat,
 ) -> Result<DynTensor> {
-    let by = shape::positive("downscale_factor", downscale_factor)?;
-    let split = |shape: &[usize], order: &[usize]| permuted(&x.clone().reshaped(shape)?, order);
-    let shrunk = |height, width| Ok((divided(height, by, "height")?, divided(width, by, "width")?));
-    if is_channels_last(data_format) {
-        let [batch, height, width, channels] = shape::fixed("x", x.shape())?;
-        let (height, width) = shrunk(height, width)?;
-        split(
-            &[batch, height, by, width, by, channels],
-            &[0, 1, 3, 5, 2, 4],
-        )?
-        .reshaped(&[batch, height, width, channels * by * by])
-    } else {
-        let [batch, channels, height, width] = shape::fixed("x", x.shape())?;
-        let (height, width) = shrunk(height, width)?;
-        split(
-            &[batch, channels, height, by, width, by],
-            &[0, 1, 3, 5, 2, 4],
-        )?
-        .reshaped(&[batch, channels * by * by, height, width])
-    }
+let (out, by) = (shape::pixel_unshuffle(x.shape(), downscale_factor, data_format)?, downscale_factor as usize);
+let blocks = match (is_channels_last(data_format), shape::fixed("x", x.shape())?) {
+(true, [batch, _, _, channels]) => [batch, out[1], by, out[2], by, channels],
+(false, [batch, channels, _, _]) => [batch, channels, out[2], by, out[3], by],
+};
+permuted(&x.clone().reshaped(&blocks)?, &[0, 1, 3, 5, 2, 4])?.reshaped(&out)
 }
 
 #[kernel(ops::ChannelShuffle, backend = Cpu)]
@@ -277,10 +222,6 @@ fn temporal_shift(
     shift_ratio: f32,
     data_format: DataFormat,
 ) -> Result<DynTensor> {
-    ensure!(
-        (0.0..=0.5).contains(&shift_ratio),
-        "`shift_ratio` must be from 0 to 0.5, not {shift_ratio}"
-    );
     let frames = shape::positive("seg_num", seg_num)?;
     let axis = channel_axis(x.shape(), data_format)? + 1;
     let shape = [
@@ -289,9 +230,8 @@ fn temporal_shift(
     ]
     .concat();
     let (clips, channels) = (x.clone().reshaped(&shape)?, shape[axis]);
-    let [first, second] =
-        [1.0, 2.0].map(|times| ((channels as f32 * times * shift_ratio) as usize).min(channels));
-    let mut out = DynTensor::full(x.dtype(), &shape, Scalar::Int(0))?;
+    let [first, second] = shape::shifted_channels(channels as f32, shift_ratio)?.map(|end| (end as usize).min(channels));
+let mut out = DynTensor::full(x.dtype(), &shape, Scalar::Int(0))?;
     for (range, to, from) in [
         (0..first, 1, 0),
         (first..second, 0, 1),

@@ -37,16 +37,17 @@ fn average<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
     map::unary(over.sum(x)?, move |sum| sum.over(count))
 }
 
-#[expect(clippy::eq_op, reason = "only a NaN differs from itself")]
-fn is_nan<T: Number>(x: T) -> bool {
-    x != x
+/// Paddle's mean of booleans is whether any is true.
+#[kernel(ops::Mean, name = mean, backend = Cpu)]
+fn mean_of_booleans(x: &Tensor<bool>, axis: &IntArray, keepdim: bool) -> Result<Tensor<bool>> {
+any(&x.clone().into(), axis, keepdim)
 }
 
 fn greatest<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
     over.fold(
         x,
         T::LEAST,
-        |best, x| if is_nan(x) { x } else { best.at_least(x) },
+        |best, x| if x.is_nan_value() { x } else { best.at_least(x) },
     )
 }
 
@@ -54,7 +55,7 @@ fn least<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
     over.fold(
         x,
         T::GREATEST,
-        |best, x| if is_nan(x) { x } else { best.at_most(x) },
+        |best, x| if x.is_nan_value() { x } else { best.at_most(x) },
     )
 }
 
@@ -124,8 +125,7 @@ fn logsumexp<T: Float>(
     reduce_all: bool,
 ) -> Result<Tensor<T>> {
     let over = Reduction::new(x.rank(), &widened(axis), keepdim, reduce_all)?;
-    let shift = greatest(&over.keeping(), x)?
-        .convert(|top| if top.is_finite() { top } else { T::zero() })?;
+    let shift = greatest(&over.keeping(), x)?;
     let sums = over
         .keeping()
         .sum(&map::binary(x.clone(), &shift, -1, |x, shift| {
@@ -156,11 +156,7 @@ fn p_norm<T: Float>(
     keepdim: bool,
     asvector: bool,
 ) -> Result<Tensor<T>> {
-    norm(
-        &Reduction::new(x.rank(), &[axis.into()], keepdim, asvector)?,
-        x,
-        porder,
-    )
+    norm(&Reduction::of(shape::p_norm(x.shape(), axis, asvector)?, keepdim), x, porder)
 }
 
 #[kernel(ops::Dist, backend = Cpu, dtypes(f32, f64))]

@@ -58,11 +58,7 @@ fn flatten_infer(x: InPlace<DynTensor>, start_axis: i32, stop_axis: i32) -> Resu
 
 #[kernel(ops::Flatten2, backend = Cpu)]
 fn flatten2(x: InPlace<DynTensor>, axis: i32) -> Result<DynTensor> {
-    with_shape(x, |x| {
-        let (rows, columns) =
-            x.split_at(shape::axis(shape::size("axis", axis)? as i64, x.len() + 1)?);
-        Ok([rows, columns].into_iter().map(shape::product).collect())
-    })
+with_shape(x, |x| Ok(shape::as_matrix("axis", x, axis)?.map(shape::product)[..].into()))
 }
 
 #[kernel(ops::Squeeze, backend = Cpu)]

@@ -5,10 +5,7 @@ use ops::{SampleMode, SamplePadding};
 use super::{nms::per_image, prelude::*};
 use crate::{
     buffer::{self, Buffer},
-    math::{
-        matmul::{gemm, matmul, matrix, matrix_mut},
-        window::Window,
-    },
+    math::{matmul::{gemm, matmul, matrix, matrix_mut}, window::slides}, shape::{Convolution, Window},
 };
 
 /// The pixels around a point in `N` dimensions, with their weights. Outside the image is zero.
@@ -62,24 +59,7 @@ impl<T: Float> Samples<T> {
     }
 }
 
-/// The pixel coordinate that a grid value from -1 to 1 stands for.
-fn coordinate<T: Float>(value: T, size: usize, padding: SamplePadding, align_corners: bool) -> T {
-    let (last, half) = (T::of_count(size) - T::one(), T::of(0.5));
-    let (start, width) = if align_corners {
-        (T::zero(), last)
-    } else {
-        (-half, T::of_count(size))
-    };
-    let distance = (value + T::one()) * half * width;
-    match padding {
-        SamplePadding::Zeros => start + distance,
-        SamplePadding::Border => (start + distance).at_least(T::zero()).at_most(last),
-        SamplePadding::Reflection => {
-            let folded = width - (distance.abs() % (width + width) - width).abs();
-            (start + folded).max(T::zero()).min(last)
-        }
-    }
-}
+
 
 #[kernel(ops::GridSample, backend = Cpu, dtypes(f32, f64))]
 fn grid_sample<T: Float>(
@@ -89,20 +69,15 @@ fn grid_sample<T: Float>(
     padding_mode: SamplePadding,
     align_corners: bool,
 ) -> Result<Tensor<T>> {
-    let rank = x.rank();
-    let fits = matches!(rank, 4 | 5)
-        && grid.rank() == rank
-        && grid.shape()[0] == x.shape()[0]
-        && grid.shape()[rank - 1] == rank - 2;
-    ensure!(
-        fits,
-        "a grid of {:?} does not fit images of {:?}",
-        grid.shape(),
-        x.shape()
-    );
-    let (image, points) = (&x.shape()[2..], &grid.shape()[1..rank - 1]);
+    grid_sample_raw(x, grid, mode, padding_mode, align_corners, false)
+}
+
+#[kernel(ops::GridSample, backend = Cpu, dtypes(f32, f64))]
+fn grid_sample_raw<T: Float>(x: &Tensor<T>, grid: &Tensor<T>, mode: SampleMode, padding_mode: SamplePadding, align_corners: bool, to_even: bool) -> Result<Tensor<T>> {
+let (rank, shape) = (x.rank(), shape::grid_sample(x.shape(), grid.shape())?);
+let (image, points) = (&x.shape()[2..], &grid.shape()[1..rank - 1]);
     let (channels, area, count) = (x.shape()[1], shape::product(image), shape::product(points));
-    Tensor::build(&[&x.shape()[..2], points].concat(), |out| {
+    Tensor::build(&shape, |out| {
         let grids = grid.data().chunks_exact(count * image.len());
         for (nth, (out, grid)) in out
             .chunks_exact_mut(channels * count)
@@ -114,9 +89,9 @@ fn grid_sample<T: Float>(
                 // A grid gives the last dimension first.
                 let mut point = [T::zero(); 3];
                 for ((at, &value), &size) in point.iter_mut().zip(values.iter().rev()).zip(image) {
-                    *at = coordinate(value, size, padding_mode, align_corners);
+                    *at = shape::grid_coordinate(value, T::of_count(size), padding_mode, align_corners);
                     *at = if mode == SampleMode::Nearest {
-                        at.round()
+                        shape::rounded(*at, to_even)
                     } else {
                         *at
                     };
@@ -137,14 +112,9 @@ fn affine_grid<T: Float>(
     align_corners: bool,
 ) -> Result<Tensor<T>> {
     let sizes = shape::sizes("output_shape", output_shape)?;
-    ensure!(
-        matches!(sizes.len(), 4 | 5),
-        "`output_shape` must have 4 or 5 values, but is {sizes:?}"
-    );
-    let (batch, image) = (input.shape().first().copied().unwrap_or(0), &sizes[2..]);
-    let width = image.len() + 1;
-    shape::expect("input", input.shape(), &[batch, image.len(), width])?;
-    // Each pixel's centre from -1 to 1, the last dimension first, and then a one.
+let shape = shape::affine_grid(input.shape(), &sizes)?;
+let (image, width) = (&sizes[2..], sizes.len() - 1);
+// Each pixel's centre from -1 to 1, the last dimension first, and then a one.
     let centres = Tensor::from_fn(&[shape::count(image)?, width], |at| {
         let Some(axis) = image.len().checked_sub(at % width + 1) else {
             return T::one();
@@ -153,14 +123,9 @@ fn affine_grid<T: Float>(
             image[axis],
             at / width / shape::product(&image[axis + 1..]) % image[axis],
         );
-        let span = if align_corners {
-            (size - 1).max(1)
-        } else {
-            size
-        };
-        T::of_count(2 * pixel + usize::from(!align_corners)) / T::of_count(span) - T::one()
-    })?;
-    matmul(&centres, input, [false, true])?.reshaped(&[&[batch], image, &[image.len()]].concat())
+        shape::grid_value(T::of_count(pixel), T::of_count(size), align_corners)
+})?;
+    matmul(&centres, input, [false, true])?.reshaped(&shape)
 }
 
 /// The most points at which one box is sampled.
@@ -259,36 +224,12 @@ fn deformable_conv<T: Float>(
 ) -> Result<Tensor<T>> {
     let [batch, channels, height, width] = shape::fixed("x", x.shape())?;
     let [outputs, depth, kernel_height, kernel_width] = shape::fixed("filter", filter.shape())?;
-    let (fields, groups) = (
-        shape::positive("deformable_groups", deformable_groups)?,
-        shape::positive("groups", groups)?,
-    );
-    let fits =
-        depth > 0 && depth * groups == channels && outputs % groups == 0 && channels % fields == 0;
-    ensure!(
-        fits,
-        "a filter of {:?} ({groups} groups, {fields} deformable) does not fit {channels} channels",
-        filter.shape()
-    );
-    let slides = Window::explicit(strides, paddings, dilations).slides(
-        &[height, width],
-        &[kernel_height, kernel_width],
-        false,
-    )?;
-    let (taps, rows, columns) = (
-        kernel_height * kernel_width,
-        slides[0].output,
-        slides[1].output,
-    );
-    shape::expect(
-        "offset",
-        offset.shape(),
-        &[batch, 2 * fields * taps, rows, columns],
-    )?;
-    if let Some(mask) = mask {
-        shape::expect("mask", mask.shape(), &[batch, fields * taps, rows, columns])?;
-    }
-    let (area, positions) = (height * width, rows * columns);
+    let conv = Convolution::new(x.shape(), filter.shape(), &Window::explicit(strides, paddings, dilations), groups)?;
+conv.expect_deformed(x.shape(), offset.shape(), mask.map(Tensor::shape), deformable_groups)?;
+let (fields, groups, [.., rows, columns]) = (deformable_groups as usize, conv.groups, shape::fixed::<4, _>("x", &conv.out)?);
+let (image, taps) = (&x.shape()[2..], kernel_height * kernel_width);
+let slides = slides(&conv.sweeps, image, image, &[rows, columns]);
+let (area, positions) = (height * width, rows * columns);
     Tensor::build(&[batch, outputs, rows, columns], |out| {
         let mut patches = Buffer::scratch(shape::count(&[channels, taps, positions])?)?;
         for (nth, out) in out.chunks_exact_mut(outputs * positions).enumerate() {

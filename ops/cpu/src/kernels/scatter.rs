@@ -3,12 +3,12 @@
 use ops::PutReduce;
 
 use super::{
-    gather::{Slices, expect_list, positions, positions_along},
+    gather::{Slices, positions, positions_along},
     prelude::*,
     rearrange::{broadcast_tensors, expanded},
     search::nonzero,
 };
-use crate::{dynamic::with_typed, math::simd};
+use crate::{dynamic::with_typed, math::{simd, strided::Strided}};
 
 /// Joins each run of `len` elements of `updates` into `x`, at its start in `starts`.
 fn write<T: Element>(
@@ -42,13 +42,11 @@ fn scatter<T: Number>(
     updates: &Tensor<T>,
     overwrite: bool,
 ) -> Result<Tensor<T>> {
-    expect_list(index)?;
+    shape::index_count(index.shape())?;
     let x = x.0;
     let Around { len, inner, .. } = Around::at(x.shape(), shape::axis(0, x.rank())?);
-    let starts: Vec<_> = positions(index, len)?
-        .iter()
-        .map(|row| row * inner)
-        .collect();
+    let mut starts = positions(index, len)?;
+starts.iter_mut().for_each(|row| *row *= inner);
     let fits =
         updates.shape().ends_with(&x.shape()[1..]) && updates.data().len() >= starts.len() * inner;
     ensure!(
@@ -83,7 +81,7 @@ fn index_add<T: Number>(
     add_value: &Tensor<T>,
     axis: i32,
 ) -> Result<Tensor<T>> {
-    expect_list(index)?;
+    shape::index_count(index.shape())?;
     let Around {
         axis,
         outer,
@@ -100,7 +98,8 @@ fn index_add<T: Number>(
         return Ok(x.0);
     }
     let in_block = |block| rows.iter().map(move |row| (block * len + row) * inner);
-    let starts: Vec<_> = (0..outer).flat_map(in_block).collect();
+    let mut starts = crate::buffer::reserve(outer * rows.len())?;
+starts.extend((0..outer).flat_map(in_block));
     write(x.0, &starts, inner, add_value.data(), T::plus)
 }
 
@@ -125,7 +124,11 @@ fn put_along_axis<T: Number>(
     include_self: bool,
 ) -> Result<Tensor<T>> {
     let places = positions_along(arr.0.shape(), indices, axis)?;
-    let values: Tensor<T> = spread(values, indices.shape())?.cast_to()?;
+    // Values past the indices are left over.
+let whole = Strided::whole(values.shape());
+let sizes = indices.shape().iter().rev().zip((0..values.rank()).rev());
+let used = sizes.fold(whole, |part, (&size, axis)| part.narrowed(axis, 0, size.min(values.shape()[axis])));
+let values: Tensor<T> = spread(&values.select(&used)?, indices.shape())?.cast_to()?;
     let (identity, join): (T, fn(T, T) -> T) = match reduce {
         PutReduce::Assign => (T::zero(), |_, new| new),
         PutReduce::Add | PutReduce::Mean => (T::zero(), T::plus),

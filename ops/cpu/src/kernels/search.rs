@@ -22,7 +22,7 @@ fn as_index(positions: Tensor<i64>, dtype: DataType) -> Result<DynTensor> {
 }
 
 macro_rules! arg_extremes {
-    ($($op:ident: $name:ident = $beats:expr;)*) => {$(
+    ($($op:ident: $name:ident = $worst:expr, $beats:expr;)*) => {$(
         #[kernel(ops::$op, backend = Cpu, dtypes(u8, i32, i64, f32, f64))]
         fn $name<T: Number>(
             x: &Tensor<T>, axis: Scalar, keepdims: bool, flatten: bool, dtype: DataType,
@@ -32,34 +32,33 @@ macro_rules! arg_extremes {
                 true => Around::at(&[x.data().len()], 0),
                 false => Around::new(x.shape(), axis.to_i64())?,
             };
-            as_index(arg_best(x.data(), around, &shape, $beats)?, dtype)
+            as_index(arg_best(x.data(), around, &shape, $worst, $beats)?, dtype)
         }
     )*};
 }
 
 arg_extremes! {
-    Argmax: argmax = |x, best| x > best;
-    Argmin: argmin = |x, best| x < best;
+    Argmax: argmax = T::LEAST, |x, best| x > best;
+    Argmin: argmin = T::GREATEST, |x, best| x < best;
 }
 
 fn arg_best<T: Number>(
     x: &[T],
     Around { len, inner, .. }: Around,
-    shape: &[usize],
-    beats: impl Fn(T, T) -> bool,
+    shape: &[usize], worst: T, beats: impl Fn(T, T) -> bool,
 ) -> Result<Tensor<i64>> {
     ensure!(len > 0, "an empty axis has no extreme");
     Tensor::build(shape, |out| {
-        let mut best = Vec::new();
+        let mut best = buffer::collect(std::iter::repeat_n(worst, inner))?;
         for (out, block) in out.chunks_exact_mut(inner).zip(x.chunks_exact(len * inner)) {
             if let [out] = out {
                 let better =
                     |best: (usize, T), (at, &x)| if beats(x, best.1) { (at, x) } else { best };
-                *out = block.iter().enumerate().fold((0, block[0]), better).0 as i64;
+                *out = block.iter().enumerate().fold((0, worst), better).0 as i64;
                 continue;
             }
             out.fill(0);
-            block[..inner].clone_into(&mut best);
+            best.fill(worst);
             for (at, row) in block.chunks_exact(inner).enumerate() {
                 for ((out, best), &x) in out.iter_mut().zip(&mut best).zip(row) {
                     (*out, *best) = if beats(x, *best) {
@@ -152,15 +151,15 @@ fn topk_v1<T: Number>(x: &Tensor<T>, k: Scalar) -> Result<(Tensor<T>, Tensor<i64
 }
 
 /// The row-major positions at which `mask` is true.
-pub(super) fn true_positions(mask: &Tensor<bool>) -> Vec<usize> {
-    (0..mask.data().len())
-        .filter(|&at| mask.data()[at])
-        .collect()
+pub(super) fn true_positions(mask: &Tensor<bool>) -> Result<Vec<usize>> {
+    let mut found = buffer::reserve(mask.data().iter().filter(|&&flag| flag).count())?;
+    found.extend((0..mask.data().len()).filter(|&at| mask.data()[at]));
+    Ok(found)
 }
 
 #[kernel(ops::Nonzero, backend = Cpu)]
 pub(super) fn nonzero(condition: &DynTensor) -> Result<Tensor<i64>> {
-    let (found, shape) = (true_positions(&condition.cast_to()?), condition.shape());
+    let (found, shape) = (true_positions(&condition.cast_to()?)?, condition.shape());
     Tensor::build(&[found.len(), shape.len()], |out| {
         for (index, mut at) in out.chunks_exact_mut(shape.len()).zip(found) {
             for (index, size) in index.iter_mut().zip(shape).rev() {
@@ -201,8 +200,9 @@ fn searchsorted<T: Number>(
         } else {
             at / wanted.len * lanes.len
         }..][..lanes.len];
-        lane.partition_point(|&x| compare(x, value).is_lt() || (right && compare(x, value).is_eq()))
-            as i64
+        // Paddle puts whatever is not finite at the end.
+let is_last = !value.to_f64().is_finite();
+lane.partition_point(|&x| is_last || compare(x, value).is_lt() || (right && compare(x, value).is_eq())) as i64
     })?;
     as_index(
         positions,
@@ -261,37 +261,22 @@ fn unique_raw<T: Number>(
             .find(|order| order.is_ne())
             .unwrap_or(Ordering::Equal)
     };
-    let groups = equal_groups(len, &compare, is_sorted)?;
-    let mut inverse = buffer::collect((0..len).map(|_| 0))?;
-    for (nth, group) in groups.iter().enumerate() {
-        group.iter().for_each(|&at| inverse[at] = nth as i64);
-    }
-    let firsts: Vec<usize> = groups.iter().map(|group| group[0]).collect();
-    let index = |values: Vec<i64>| as_index(Tensor::list(values)?, dtype);
-    let counts = index(groups.iter().map(|group| group.len() as i64).collect())?;
-    let indices = index(firsts.iter().map(|&at| at as i64).collect())?;
-    Ok((
-        x.take(axis, &firsts)?,
-        Some(indices),
-        index(inverse)?,
-        Some(counts),
-    ))
+    // Equal slices are neighbours in `order`, the first one first. A group is a range of that.
+let mut order = buffer::collect(0..len)?;
+order.sort_unstable_by(|a, b| compare(a, b).then(a.cmp(b)));
+let runs = || order.chunk_by(|a, b| compare(a, b).is_eq());
+let mut groups = buffer::reserve(runs().count())?;
+groups.extend(runs());
+if !is_sorted {
+groups.sort_unstable_by_key(|group| group[0]);
 }
-
-/// The numbers below `len` in groups that compare equal: in sorted order, or as they first appear.
-fn equal_groups(
-    len: usize,
-    compare: &dyn Fn(&usize, &usize) -> Ordering,
-    is_sorted: bool,
-) -> Result<Vec<Vec<usize>>> {
-    let mut order = buffer::collect(0..len)?;
-    order.sort_by(compare);
-    let mut groups: Vec<_> = order
-        .chunk_by(|a, b| compare(a, b).is_eq())
-        .map(<[_]>::to_vec)
-        .collect();
-    if !is_sorted {
-        groups.sort_unstable();
-    }
-    Ok(groups)
+let inverse = Tensor::build(&[len], |inverse| {
+for (nth, group) in groups.iter().enumerate() {
+group.iter().for_each(|&at| inverse[at] = nth as i64);
+}
+Ok(())
+})?;
+let firsts = buffer::collect(groups.iter().map(|group| group[0]))?;
+let each = |value: &dyn Fn(usize) -> usize| as_index(Tensor::from_fn(&[groups.len()], |nth| value(nth) as i64)?, dtype).map(Some);
+Ok((x.take(axis, &firsts)?, each(&|nth| firsts[nth])?, as_index(inverse, dtype)?, each(&|nth| groups[nth].len())?))
 }

@@ -1,7 +1,7 @@
 //! Reading and writing slices.
 
 use super::{creation::from_scalars, prelude::*};
-use crate::{math::strided::Strided, shape::Slicing};
+use crate::{math::strided::Strided, shape::{Backward, Slicing}};
 
 fn selection(shape: &[usize], slicing: &Slicing<'_>) -> Result<Strided> {
     let spans = slicing.spans(shape)?.into_iter().flatten().enumerate();
@@ -32,33 +32,27 @@ fn slice(
             axes,
             starts,
             ends,
-            steps: None,
-            indexed,
+            steps: None, indexed, backward: Backward::AsPython,
         },
     )
 }
 
-#[kernel(ops::StridedSlice, backend = Cpu)]
-fn strided_slice_raw(
-    x: &DynTensor,
-    axes: &[i32],
-    starts: &IntArray,
-    ends: &IntArray,
-    strides: &IntArray,
-    _infer_flags: &[i32],
-    decrease_axis: &[i32],
-) -> Result<DynTensor> {
-    let (axes, indexed) = (&widened(axes), &widened(decrease_axis));
-    read(
-        x,
-        &Slicing {
-            axes,
-            starts,
-            ends,
-            steps: Some(strides),
-            indexed,
-        },
-    )
+macro_rules! strided {
+    ($($name:ident: $backward:ident;)*) => {$(
+        #[kernel(ops::StridedSlice, backend = Cpu)]
+        fn $name(
+            x: &DynTensor, axes: &[i32], starts: &IntArray, ends: &IntArray, strides: &IntArray,
+            _infer_flags: &[i32], decrease_axis: &[i32],
+        ) -> Result<DynTensor> {
+            let (axes, indexed) = (&widened(axes), &widened(decrease_axis));
+            let (steps, backward) = (Some(&strides[..]), Backward::$backward);
+            read(x, &Slicing { axes, starts, ends, steps, indexed, backward })
+        }
+    )*};
+}
+strided! {
+    strided_slice_raw: Reading;
+    strided_slice_python: AsPython;
 }
 
 #[kernel(ops::SetValue, backend = Cpu)]
@@ -97,19 +91,29 @@ fn set_value_with_tensor(
     decrease_axes: &[i64],
     none_axes: &[i64],
 ) -> Result<DynTensor> {
-    let value = value
-        .ok_or_else(|| error!("`value` is missing"))?
-        .cast(x.0.dtype())?;
-    // Early programs have no steps.
-    let steps = Some(&steps[..]).filter(|steps| !steps.is_empty());
-    let slicing = Slicing {
-        axes,
-        starts,
-        ends,
-        steps,
-        indexed: decrease_axes,
-    };
-    let target = selection(x.0.shape(), &slicing)?;
+    let value = value.ok_or_else(|| error!("`value` is missing"))?;
+// Early programs have no steps.
+let steps = Some(&steps[..]).filter(|steps| !steps.is_empty());
+let (indexed, backward) = (decrease_axes, Backward::Writing);
+write(x, value, &Slicing { axes, starts, ends, steps, indexed, backward }, none_axes)
+}
+
+#[kernel(ops::SetValue, backend = Cpu)]
+fn set_value_python(
+x: InPlace<DynTensor>, value: Option<&DynTensor>, starts: &IntArray, ends: &IntArray, steps: &IntArray,
+axes: &[i64], decrease_axes: &[i64], none_axes: &[i64], shape: &[i64], values: &[Scalar],
+) -> Result<DynTensor> {
+let value = match value {
+Some(value) => value,
+None => &from_scalars(x.0.dtype(), &shape::sizes("shape", shape)?, values)?,
+};
+let (steps, indexed, backward) = (Some(&steps[..]), decrease_axes, Backward::AsPython);
+write(x, value, &Slicing { axes, starts, ends, steps, indexed, backward }, none_axes)
+}
+
+fn write(x: InPlace<DynTensor>, value: &DynTensor, slicing: &Slicing<'_>, none_axes: &[i64]) -> Result<DynTensor> {
+let value = value.cast(x.0.dtype())?;
+let target = selection(x.0.shape(), slicing)?;
 
     // The value broadcasts to the slice as Python sees it: without the indexed axes, and with
     // one for each `None`.
@@ -123,7 +127,7 @@ fn set_value_with_tensor(
                 .shape
                 .get(axis)
                 .copied()
-                .filter(|&size| size != 1 || !decrease_axes.contains(&(axis as i64))),
+                .filter(|&size| size != 1 || !slicing.indexed.contains(&(axis as i64))),
         );
     }
     let ones = value.shape().iter().take_while(|&&size| size == 1).count();

@@ -1,18 +1,35 @@
 //! Arithmetic on each element of one tensor.
 
-use super::{binary::power, elementwise, prelude::*};
+use super::{activation::tanh, binary::power, elementwise, prelude::*};
 use crate::math::map;
 
 elementwise! {
     Number (i32, i64, f32, f64):
     Abs: abs() = |x| if x <= T::zero() { T::zero().minus(x) } else { x };
-    Sign: sign() = |x| T::of(i8::from(x > T::zero()) - i8::from(x < T::zero()));
+    
     Square: square() = |x| x.times(x);
     Increment: increment(value: f32) = |x| x.plus(T::of(value));
+    }
+
+elementwise! {
+    Number (u8, i8, i32, i64, f32, f64):
+    Sign: sign() = |x| match x.partial_cmp(&T::zero()) {
+        Some(order) => T::of(order as i8),
+        None => x,
+    };
     Ceil: ceil() = |x| rounded(x, f64::ceil);
     Floor: floor() = |x| rounded(x, f64::floor);
     Trunc: trunc() = |x| rounded(x, f64::trunc);
     Round: round() = |x| rounded(x, f64::round);
+    Round: round_raw(decimals: i32, to_even: bool) = |x| {
+        let unit = T::of(10f64.powi(decimals.saturating_abs()));
+        let whole = |x| rounded(x, if to_even { f64::round_ties_even } else { f64::round });
+        match decimals {
+            _ if T::IS_INTEGER => x,
+            0.. => whole(x.times(unit)).over(unit),
+            _ => whole(x.over(unit)).times(unit),
+        }
+    };
 }
 
 #[inline(always)]
@@ -26,10 +43,6 @@ fn rounded<T: Number>(x: T, round: impl Fn(f64) -> f64) -> T {
 
 elementwise! {
     Float (f32, f64):
-    Round: round_raw(decimals: i32, to_even: bool) = |x| {
-        let shift = T::of(10f64.powi(decimals));
-        rounded(x * shift, if to_even { f64::round_ties_even } else { f64::round }) / shift
-    };
     Reciprocal: reciprocal() = |x| x.recip();
     Sqrt: sqrt() = |x| x.sqrt();
     Rsqrt: rsqrt() = |x| x.sqrt().recip();
@@ -70,6 +83,7 @@ of_integers! {
     Log2: log2_of_integers = log2;
     Log10: log10_of_integers = log10;
     Log1p: log1p_of_integers = log1p;
+    Tanh: tanh_of_integers = tanh;
 }
 
 #[kernel(ops::Scale, backend = Cpu, dtypes(u8, i8, i32, i64, f32, f64))]
@@ -88,13 +102,21 @@ fn scale<T: Number>(
     }
 }
 
+#[kernel(ops::Scale, backend = Cpu)]
+fn scale_booleans(x: &Tensor<bool>, scale: Scalar, bias: f32, bias_after_scale: bool) -> Result<Tensor<bool>> {
+let (scale, bias) = (scale.to_bool(), bias != 0.0);
+x.convert(|x| if bias_after_scale { x & scale | bias } else { (x | bias) & scale })
+}
+
 #[kernel(ops::Pow, backend = Cpu, dtypes(i32, i64, f32, f64))]
 fn pow<T: Number>(x: InPlace<Tensor<T>>, y: Scalar) -> Result<Tensor<T>> {
     let y = T::from_scalar(y);
     match y.to_double() {
         2.0 => square(x),
         3.0 => map::unary(x.0, |x| x.times(x).times(x)),
-        _ => map::unary(x.0, move |x| power(x, y)),
+        4.0..=63.0 if T::IS_INTEGER => map::unary(x.0, move |x| (1..y.to_double() as u8).fold(x, |all, _| all.times(x))),
+1.0 => Ok(x.0),
+_ => map::unary(x.0, move |x| power(x, y)),
     }
 }
 

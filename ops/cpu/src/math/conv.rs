@@ -6,14 +6,13 @@ use super::{
     matmul::{gemm, matrix, matrix_mut},
     simd::{self, SUM_LANES, vectorised},
     unrolled::Unrolled,
-    window::{Slide, Window, image_shape},
+    window::{Slide, slides},
 };
 use crate::{
     Tensor,
     buffer::Buffer,
     element::Float,
-    error::{Result, ensure, error},
-    shape,
+    error::Result, shape::{self, Convolution},
 };
 
 /// Groups with so few output channels leave most of a matrix multiply's registers idle.
@@ -27,21 +26,14 @@ const NARROWEST_TILE: usize = 256;
 pub(crate) fn conv<T: Float>(
     x: &Tensor<T>,
     filter: &Tensor<T>,
-    window: &Window<'_>,
-    groups: usize,
-) -> Result<Tensor<T>> {
-    let ([batch, channels], [outputs, depth]) = (leading(x), leading(filter));
-    ensure!(
-        depth.checked_mul(groups) == Some(channels) && outputs % groups == 0,
-        "a filter of {:?} in {groups} groups does not fit an input of {channels} channels",
-        filter.shape()
-    );
-    let slides = window.slides(&x.shape()[2..], &filter.shape()[2..], false)?;
-    let shape = image_shape(batch, outputs, slides.iter().map(|slide| slide.output));
-    if x.data().is_empty() {
-        return Tensor::full(&shape, T::zero());
+    conv: &Convolution<usize>) -> Result<Tensor<T>> {
+let ([batch, _], [outputs, depth]) = (leading(x), leading(filter));
+let (groups, image, shape) = (conv.groups, &x.shape()[2..], &conv.out[..]);
+let slides = slides(&conv.sweeps, image, image, &shape[2..]);
+if x.data().is_empty() {
+        return Tensor::full(shape, T::zero());
     }
-    Tensor::build(&shape, |out| {
+    Tensor::build(shape, |out| {
         let parts = batch * groups;
         let images = x.data().chunks_exact(x.data().len() / parts);
         let weights = filter
@@ -166,73 +158,16 @@ pub(crate) fn copy_patches<T: Copy>(
     }
 }
 
-/// How large the result of a transposed convolution is, beyond the least that it can be.
-pub(crate) struct Enlarged<'a> {
-    /// Added to each size, if not empty.
-    pub(crate) padding: &'a [i32],
-    /// The sizes themselves, if not empty.
-    pub(crate) size: &'a [i64],
-}
-
-/// The slides of the convolution that a transposed one undoes.
-fn reversed_slides(
-    image: &[usize],
-    kernel: &[usize],
-    window: &Window<'_>,
-    enlarged: &Enlarged<'_>,
-) -> Result<shape::Shape<Slide>> {
-    let mut slides = window.unsized_slides(image, kernel)?;
-    for (name, len) in [
-        ("output_padding", enlarged.padding.len()),
-        ("output_size", enlarged.size.len()),
-    ] {
-        ensure!(
-            len == 0 || len == image.len(),
-            "`{name}` must have {} values or none, not {len}",
-            image.len()
-        );
-    }
-    for (axis, slide) in slides.iter_mut().enumerate() {
-        let full = slide.input.saturating_sub(1) * slide.stride + slide.extent();
-        let least = full.checked_sub(slide.padding[0] + slide.padding[1]);
-        let least =
-            least.ok_or_else(|| error!("the padding leaves nothing of an image of {image:?}"))?;
-        let size = match (enlarged.size.get(axis), enlarged.padding.get(axis)) {
-            (Some(&size), _) => shape::size("output_size", size)?,
-            (None, Some(&padding)) => least + shape::size("output_padding", padding)?,
-            (None, None) => least,
-        };
-        let allowed = least..least + slide.stride.max(slide.dilation);
-        ensure!(
-            allowed.contains(&size),
-            "the output size {size} is not in {allowed:?}"
-        );
-        (slide.input, slide.output) = (size, slide.input);
-    }
-    Ok(slides)
-}
-
 /// `x` is `[batch, channels, ..]` and `filter` is `[channels, outputs / groups, ..]`.
 pub(crate) fn conv_transpose<T: Float>(
     x: &Tensor<T>,
     filter: &Tensor<T>,
-    window: &Window<'_>,
-    enlarged: &Enlarged<'_>,
-    groups: usize,
-) -> Result<Tensor<T>> {
-    let ([batch, channels], [filter_channels, outputs]) = (leading(x), leading(filter));
-    ensure!(
-        filter_channels == channels && channels % groups == 0,
-        "a filter of {:?} in {groups} groups does not fit an input of {channels} channels",
-        filter.shape()
-    );
-    let slides = reversed_slides(&x.shape()[2..], &filter.shape()[2..], window, enlarged)?;
-    let shape = image_shape(
-        batch,
-        outputs * groups,
-        slides.iter().map(|slide| slide.input),
-    );
-    let out = Tensor::full(&shape, T::zero())?;
+    conv: &Convolution<usize>) -> Result<Tensor<T>> {
+let ([_, channels], [_, outputs]) = (leading(x), leading(filter));
+let (groups, image, shape) = (conv.groups, &x.shape()[2..], &conv.out[..]);
+// Those of the convolution that this one undoes.
+let slides = slides(&conv.sweeps, image, &shape[2..], image);
+let out = Tensor::full(shape, T::zero())?;
     if x.data().is_empty() {
         return Ok(out);
     }

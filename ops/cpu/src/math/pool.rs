@@ -2,82 +2,48 @@
 
 use std::ops::Range;
 
-use super::{
-    simd::{self, vectorised},
-    window::{Slide, image_shape},
-};
+use super::{map, simd::{self, vectorised}};
 use crate::{
-    Tensor,
-    buffer::{self, Buffer},
-    element::Float,
-    error::{Result, ensure},
-    shape::{self, Around, Shape},
+Tensor, buffer::{self, Buffer}, element::Float, error::Result, shape::{self, Around, Bins, Pooling, Shape},
 };
 
 /// The elements of one dimension that one output pools.
-pub(crate) struct Bin {
-    pub(crate) range: Range<usize>,
-    /// What their sum is divided by to give the mean.
-    divisor: usize,
+struct Bin {
+range: Range<usize>,
+/// What their sum is divided by to give the mean.
+divisor: f64,
 }
 
-/// The bins of a sliding window. Unless `exclusive`, the padding counts toward the mean.
-pub(crate) fn sliding_bins(slide: &Slide, exclusive: bool) -> Result<Vec<Bin>> {
-    shape::count(&[slide.output, size_of::<Bin>()])?;
-    let before = slide.padding[0];
-    buffer::collect((0..slide.output).map(|at| {
-        // Paddle takes the padding after the image to be as wide as that before it.
-        let start = at * slide.stride;
-        let end = (start + slide.kernel).min(slide.input + 2 * before);
-        let [first, last] = [start, end].map(|at| at.saturating_sub(before).min(slide.input));
-        let range = first..last.max(first);
-        let divisor = if exclusive {
-            range.len()
-        } else {
-            end.saturating_sub(start)
-        };
-        Bin { range, divisor }
-    }))
+/// The bins along each dimension of an image, and the shape of the result.
+fn divide(x: &[usize], pooling: &Pooling<'_>) -> Result<(Vec<Vec<Bin>>, Shape)> {
+let (mut all, mut shape) = (Vec::new(), Shape::from(x));
+for (bins, size) in pooling.bins(&x[2..])?.iter().zip(&mut shape[2..]) {
+let input = *size as i64;
+*size = bins.output(*size)?;
+shape::count(&[*size, size_of::<Bin>()])?;
+all.push(buffer::collect((0..*size).map(|at| {
+let shape::Bin { start, end, divisor } = bins.bin(input, at as i64);
+let start = start.min(input);
+Bin { range: start as usize..end.max(start) as usize, divisor: divisor as f64 }
+}))?);
 }
-
-/// `output` bins that together cover `input` elements.
-pub(crate) fn adaptive_bins(input: usize, output: usize) -> Result<Vec<Bin>> {
-    shape::count(&[output, size_of::<Bin>()])?;
-    buffer::collect((0..output).map(|at| {
-        let range = at * input / output..((at + 1) * input).div_ceil(output);
-        Bin {
-            divisor: range.len(),
-            range,
-        }
-    }))
-}
-
-fn pooled_shape(x: &[usize], bins: &[Vec<Bin>]) -> Result<Shape> {
-    ensure!(
-        !x[2..].contains(&0),
-        "an empty image of {:?} cannot be pooled",
-        &x[2..]
-    );
-    let shape = image_shape(x[0], x[1], bins.iter().map(Vec::len));
-    shape::count(&shape).map(|_| shape)
+shape::count(&shape).map(|_| (all, shape))
 }
 
 /// The mean or the greatest of each window. Both can be taken one dimension at a time.
-pub(crate) fn pool<T: Float>(x: &Tensor<T>, bins: &[Vec<Bin>], mean: bool) -> Result<Tensor<T>> {
-    let shape = pooled_shape(x.shape(), bins)?;
-    let is_global =
+pub(crate) fn pool<T: Float>(x: &Tensor<T>, pooling: &Pooling<'_>, mean: bool) -> Result<Tensor<T>> {
+let (bins, shape) = divide(x.shape(), pooling)?;
+let is_global =
         |(bins, &size): (&Vec<Bin>, &usize)| matches!(&bins[..], [bin] if bin.range.len() == size);
     let along = |x: &Tensor<T>, axis: usize, bins: &[Bin]| match mean {
         true => pool_along(x, axis, bins, T::zero(), T::plus, |sum, count| sum / count),
-        false => pool_along(x, axis, bins, T::min_value(), T::at_least, |greatest, _| {
+        false => pool_along(x, axis, bins, T::of(Bins::LOWEST), T::at_least, |greatest, _| {
             greatest
         }),
     };
     if bins.iter().zip(&x.shape()[2..]).all(is_global) {
         let area = shape::product(&x.shape()[2..]);
-        let divisor = bins
-            .iter()
-            .fold(1usize, |all, bins| all.saturating_mul(bins[0].divisor));
+        let divisor = bins.iter().map(|bins| bins[0].divisor).product();
         let planes = x.clone().reshaped(&[shape[0] * shape[1], area])?;
         return along(
             &planes,
@@ -89,9 +55,13 @@ pub(crate) fn pool<T: Float>(x: &Tensor<T>, bins: &[Vec<Bin>], mean: bool) -> Re
         )?
         .reshaped(&shape);
     }
-    bins.iter()
-        .enumerate()
-        .try_fold(x.clone(), |x, (axis, bins)| along(&x, axis + 2, bins))
+    let mut out = (2..).zip(&bins).try_fold(x.clone(), |x, (axis, bins)| along(&x, axis, bins))?;
+// The mean of no elements is NaN, also where a later dimension's bin has not read it.
+for (axis, bins) in (2..).zip(&bins).filter(|(_, bins)| mean && bins.iter().any(|bin| bin.divisor == 0.0)) {
+let divisors = Tensor::from_fn(&[bins.len()], |at| T::of(u8::from(bins[at].divisor != 0.0)))?;
+out = map::binary(out, &divisors, axis, T::over)?;
+}
+Ok(out)
 }
 
 fn pool_along<T: Float>(
@@ -114,7 +84,7 @@ fn pool_along<T: Float>(
                     for (out, bin) in out.iter_mut().zip(bins) {
                         *out = finish(
                             simd::fold(&block[bin.range.clone()], identity, join),
-                            T::of_count(bin.divisor),
+                            T::of(bin.divisor),
                         );
                     }
                     continue;
@@ -124,7 +94,7 @@ fn pool_along<T: Float>(
                     for at in bin.range.clone() {
                         simd::combine(out, &block[at * inner..], join);
                     }
-                    let divisor = T::of_count(bin.divisor);
+                    let divisor = T::of(bin.divisor);
                     simd::apply(out, move |total| finish(total, divisor));
                 }
             }
@@ -136,9 +106,8 @@ fn pool_along<T: Float>(
 /// The greatest of each window, and its position in its channel.
 pub(crate) fn max_pool_with_index<T: Float>(
     x: &Tensor<T>,
-    bins: &[Vec<Bin>],
-) -> Result<(Tensor<T>, Tensor<i32>)> {
-    let shape = pooled_shape(x.shape(), bins)?;
+    pooling: &Pooling<'_>) -> Result<(Tensor<T>, Tensor<i32>)> {
+let (bins, shape) = divide(x.shape(), pooling)?;
     let (image, pooled) = (&x.shape()[2..], &shape[2..]);
     let (area, pooled_area) = (shape::product(image), shape::product(pooled));
     let mut greatest = Buffer::scratch(shape::count(&shape)?)?;
@@ -150,7 +119,7 @@ pub(crate) fn max_pool_with_index<T: Float>(
             rest /= bins.len();
         }
         let plane = &x.data()[at / pooled_area * area..];
-        let mut best = (T::min_value(), -1);
+        let mut best = (T::of(Bins::LOWEST), -1);
         for z in ranges[2].clone() {
             for y in ranges[1].clone() {
                 for position in ranges[0].clone().map(|x| (z * sizes[1] + y) * sizes[0] + x) {

@@ -27,10 +27,10 @@ pub(crate) fn softmax<T: Float>(x: Tensor<T>, axis: i32, logarithm: bool) -> Res
     })
 }
 
-/// Paddle raises exponents to -64, so that no probability is zero.
+
 #[inline(always)]
 fn exponent<T: Float>(x: T, greatest: T) -> T {
-    (x - greatest).at_least(T::of(-64))
+    (x - greatest).at_least(T::of(crate::shape::LEAST_EXPONENT))
 }
 
 fn of_lane<T: Float>(lane: &mut [T], logarithm: bool) {

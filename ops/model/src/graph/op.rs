@@ -1,7 +1,7 @@
 //! An op of a graph, and its description for the registry.
 
 use super::{Attributes, BlockId, Graph, Name, Role, VarId};
-use op_registry::{Filled, OpDesc, TensorType, Value};
+use op_registry::{Filled, OpDesc, Position, TensorType, Value};
 use smallvec::{SmallVec, smallvec};
 use std::{fmt, ops::Deref, sync::Arc};
 
@@ -56,6 +56,8 @@ pub struct Op {
     pub saved_index: Option<u32>,
     /// The op that it was made from, if it was built.
     pub origin: Option<Arc<Origin>>,
+/// What its file asks of it that its definition cannot say. Such an op is neither run nor lowered.
+pub fault: Option<Name>,
 }
 
 impl Op {
@@ -101,7 +103,23 @@ impl Op {
         found.map(|&(_, id)| id)
     }
 
-    /// The variables that it reads, given its role, but not those that its blocks read.
+    /// The variable that a bound function takes at this position.
+pub fn operand(&self, position: &Position) -> Option<VarId> {
+match position {
+Position::Slot { name, index } => self.input_variables(name).get(*index).copied(),
+Position::Variable(name) => self.named_variable(name),
+}
+}
+
+/// The variable that a bound function gives at this position, if the op keeps it.
+pub fn result(&self, position: &Position) -> Option<VarId> {
+match position {
+Position::Slot { name, index } => self.output_variables(name).get(*index).copied(),
+Position::Variable(_) => None,
+}
+}
+
+/// The variables that it reads, given its role, but not those that its blocks read.
     pub fn reads(&self) -> SmallVec<[VarId; 8]> {
         match &self.role {
             Role::Kernel => {

@@ -1,6 +1,6 @@
 //! Lets the importer change each op, and put others around it.
 
-use crate::{Graph, HostTensor, Op, Role, VarId, Variable};
+use crate::{Graph, Op, Role, VarId, Variable};
 use op_registry::{AttrType, DataType, Value};
 use std::mem::{replace, take};
 
@@ -14,12 +14,9 @@ pub(super) struct Editor<'a> {
     after: Vec<Op>,
 }
 
-/// Calls `edit` for each op that computes. Its error gets the op's place.
-pub(super) fn each_op(
-    graph: &mut Graph,
-    edit: impl Fn(&mut Editor) -> Result<(), String>,
-) -> Result<(), String> {
-    let blocks: Vec<_> = graph.blocks().map(|(id, _)| id).collect();
+/// Calls `edit` for each op that computes.
+pub(super) fn each_op(graph: &mut Graph, edit: impl Fn(&mut Editor)) {
+let blocks: Vec<_> = graph.blocks().map(|(id, _)| id).collect();
     for block in blocks {
         let mut ops = take(&mut graph[block].ops);
         let mut added = Vec::new();
@@ -34,12 +31,8 @@ pub(super) fn each_op(
                 before,
                 after,
             };
-            edit(&mut editor).map_err(|reason| {
-                let (block, op) = (block.index(), &editor.op);
-                let index = op.saved_index.unwrap_or_default();
-                format!("block {block}, op {index} (`{}`): {reason}", op.op_type)
-            })?;
-            if !(editor.before.is_empty() && editor.after.is_empty()) {
+            edit(&mut editor);
+if !(editor.before.is_empty() && editor.after.is_empty()) {
                 added.push((index, editor.before, editor.after));
             }
         }
@@ -51,8 +44,7 @@ pub(super) fn each_op(
             }
         }
         graph[block].ops = ops;
-    }
-    Ok(())
+}
 }
 
 impl Editor<'_> {
@@ -66,7 +58,23 @@ impl Editor<'_> {
         self.attr(name, AttrType::Bool) == Some(Value::Bool(true))
     }
 
-    /// A stored list of integers.
+    /// A stored number.
+pub(super) fn float(&self, name: &str) -> Option<f32> {
+match self.attr(name, AttrType::Float)? {
+Value::Float(value) => Some(value),
+_ => None,
+}
+}
+
+/// A stored string.
+pub(super) fn text(&self, name: &str) -> Option<String> {
+match self.attr(name, AttrType::Str)? {
+Value::Str(text) => Some(text.into_owned()),
+_ => None,
+}
+}
+
+/// A stored list of integers.
     pub(super) fn longs(&self, name: &str) -> Option<Vec<i64>> {
         match self.attr(name, AttrType::Longs)? {
             Value::Longs(values) => Some(values.into_owned()),
@@ -91,10 +99,7 @@ impl Editor<'_> {
         first
     }
 
-    pub(super) fn constant(&mut self, value: HostTensor) -> VarId {
-        self.graph
-            .add_variable(Variable::constant("constant", value))
-    }
+
 
     /// Runs `op` first, and gives the new variable in its slot `Out`, which has this dtype.
     pub(super) fn before(&mut self, op: Op, dtype: Option<DataType>) -> VarId {
@@ -107,20 +112,18 @@ impl Editor<'_> {
 
     /// Passes the result in `slot` through the op that `make` builds on it, after those of earlier
     /// calls. That op's slot `Out` takes the result's place. The variable that `make` gets is
-    /// declared as the result is, and is returned.
-    pub(super) fn after(&mut self, slot: &str, make: impl FnOnce(VarId) -> Op) -> Option<VarId> {
-        let mut held = self.op.outputs.iter_mut().find(|it| it.name == slot)?;
-        for added in &mut self.after {
-            if added.reads().contains(&held.variables[0]) {
-                held = &mut added.outputs[0];
-            }
-        }
+    /// declared as the result is, but for a `dtype` that is given.
+    pub(super) fn after(&mut self, slot: &str, dtype: Option<DataType>, make: impl FnOnce(VarId) -> Op) {
+        let held = match self.after.last_mut() {
+            Some(added) => added.outputs.first_mut(),
+            None => self.op.outputs.iter_mut().find(|it| it.name == slot),
+        };
+        let Some(held) = held else { return };
         let mut inner = self.graph[held.variables[0]].clone();
-        inner.persistable = false;
+        (inner.persistable, inner.dtype) = (false, dtype.or(inner.dtype));
         let inner = self.graph.add_variable(inner);
         let result = replace(&mut held.variables[0], inner);
         self.after.push(self.placed(make(inner), result));
-        Some(inner)
     }
 
     fn placed(&self, op: Op, result: VarId) -> Op {

@@ -1,15 +1,17 @@
 //! Turns a model's files into a [`Graph`].
 
 mod draft;
-#[allow(dead_code)]
+
 mod editor;
 pub(crate) mod foreign;
+mod fusions;
 mod locate;
 mod pdmodel;
 mod pir;
 mod prune;
 mod releases;
 mod ssa;
+mod surplus;
 pub(crate) mod weights;
 mod wire;
 
@@ -161,12 +163,10 @@ fn check_size(size: usize) -> Result<(), String> {
 fn parse(file: Bytes) -> Result<Graph, String> {
     check_size(file.len())?;
     let text = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file);
-    let (mut graph, release) = match *file {
+    let registry = Registry::try_global().map_err(|clash| clash.to_string())?;
+let (mut graph, release) = match *file {
         [] => Err("the file is empty".into()),
-        _ if is_json(text) => {
-            let registry = Registry::try_global().map_err(|clash| clash.to_string())?;
-            pir::read(text, registry)
-        }
+        _ if is_json(text) => pir::read(text, registry),
         // Protobuf writes fields in order, and a program's first is a block.
         [0x0a, ..] => pdmodel::read(&file),
         [0, 0, 0, 0, ..] => Err("it is not a Paddle program; it may be the weights of one".into()),
@@ -177,7 +177,11 @@ fn parse(file: Bytes) -> Result<Graph, String> {
             }
         }),
     }?;
-    editor::each_op(&mut graph, |op| releases::restate(op, release))?;
+    editor::each_op(&mut graph, |op| {
+releases::restate(op, release);
+fusions::expand(op);
+surplus::check(op, registry);
+});
     Ok(graph)
 }
 

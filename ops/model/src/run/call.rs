@@ -32,7 +32,10 @@ impl<B: Backend<Tensor: Transfer>> Binding<B> {
         if registry.get(&op.op_type).is_none() {
             return Err(crate::faults::UNDEFINED.into());
         }
-        let graph = op.graph();
+        if let Some(fault) = &op.fault {
+return Err(fault.to_string());
+}
+let graph = op.graph();
         let reads = op.reads();
         let is_open = reads.iter().any(|&id| graph[id].dtype.is_none());
         let declared = match Call::bind(registry, op, None) {
@@ -66,11 +69,8 @@ impl<B: Backend> Call<B> {
         };
         let kernel = registry.bind::<B>(&desc).map_err(|it| it.to_string())?;
         let operand = |position: &Position| {
-            let id = match position {
-                Position::Slot { name, index } => op.input_variables(name).get(*index).copied(),
-                Position::Variable(name) => op.named_variable(name),
-            };
-            let id = id.ok_or("an attribute names a variable that the op does not have")?;
+            let id = op.operand(position);
+let id = id.ok_or("an attribute names a variable that the op does not have")?;
             let variable = &op.graph()[id];
             let name = variable.name().escape_debug();
             match variable.kind {
@@ -79,17 +79,13 @@ impl<B: Backend> Call<B> {
                 _ => Ok(id),
             }
         };
-        let result = |position: &Position| match position {
-            Position::Slot { name, index } => op.output_variables(name).get(*index).copied(),
-            Position::Variable(_) => None,
-        };
         Ok(Self {
             operands: kernel
                 .operands()
                 .iter()
                 .map(operand)
                 .collect::<Result<_, _>>()?,
-            results: kernel.results().iter().map(result).collect(),
+            results: kernel.results().iter().map(|at| op.result(at)).collect(),
             kernel,
         })
     }

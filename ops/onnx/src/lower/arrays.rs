@@ -91,15 +91,14 @@ impl Walk<'_> {
         let index = from_front(index, array);
         let call = build::sequence_insert(array, value).position(&index);
         let longer = call.build(&mut self.g);
-        let blocks = [self.new_block(), self.new_block()];
-        let replaced = self.within(blocks[0], |walk| {
+        let blocks = [self.g.new_block(), self.g.new_block()];
+        let replaced = self.g.within(blocks[0], || {
             let call = build::sequence_erase(&longer).position(&(&index + 1));
-            call.build(&mut walk.g)
+            call.build(&mut self.g.clone())
         });
         let (replaces, like) = (index.less(length(array)), longer.variable().clone());
         let values = [vec![replaced], vec![longer]];
-        Ok(self
-            .choose(&replaces, blocks, &values, &[like])
+        Ok(self.g.choose(&replaces, blocks, &values, &[like])
             .swap_remove(0))
     }
 
@@ -111,12 +110,12 @@ impl Walk<'_> {
             self.g.scalar(DataType::Bool, true),
         );
         let types = [array.variable().clone()];
-        let (body, _) = self.loop_body(&types, |walk, round, taken| {
+        let (body, _) = self.g.loop_body(&types, |round, taken| {
             let next = element(array, &(round + &start));
-            let longer = build::sequence_insert(&taken[0], &next).build(&mut walk.g);
+            let longer = build::sequence_insert(&taken[0], &next).build(&mut self.g.clone());
             vec![always.clone(), longer]
         });
         let count = (end - &start).maximum(0);
-        self.run_loop(Some(&count), &always, &[empty], body, &types)
+        self.g.run_loop(Some(&count), &always, &[empty], body, &types)
     }
 }

@@ -2,12 +2,13 @@
 
 mod arrays;
 mod control;
+mod kernel;
 mod prune;
 mod walk;
 
 use crate::{
-    Model, OPSETS, Unsupported, Val,
-    onnx::build,
+    Model, OPSETS, Unsupported,
+    
     problem::{Cause, Problem},
 };
 use op_model::{BlockId, Graph, VarId, Variable};
@@ -46,17 +47,17 @@ pub fn lower(graph: &Graph, options: &Options) -> Result<Model, Unsupported> {
 fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Unsupported> {
     let mut walk = Walk::new(graph, opset);
     for (&id, input) in graph.inputs().iter().zip(inputs) {
-        let value = walk.argument(input.clone());
+        let value = walk.g.argument(input.clone());
         walk.define(id, value);
     }
     walk.block(BlockId::ROOT);
     let mut taken: HashSet<VarId> = HashSet::new();
     let mut outputs = Vec::new();
     for &id in graph.outputs() {
-        let mut value = walk.value(id);
+        let mut value = walk.output(id);
         let is_input = value.id.index() < inputs.len();
         if is_input || value.value().is_some() || !taken.insert(value.id) {
-            value = copy(&value);
+            value = value.copy();
         }
         let is_dense = value.variable().kind == TensorKind::Dense;
         if is_dense && value.known_dims().is_none() && walk.problems.is_empty() {
@@ -75,10 +76,7 @@ fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Uns
     Ok(Model { graph, opset })
 }
 
-/// The same tensor as the output of a node, which is what each output of an ONNX graph must be.
-fn copy(value: &Val) -> Val {
-    build::identity(value).build(&mut value.context())
-}
+
 
 /// The model's inputs with the options applied, once it is clear that a conversion can start.
 fn inputs(graph: &Graph, options: &Options) -> Result<Vec<Variable>, Unsupported> {

@@ -1,12 +1,12 @@
 //! Applies the rule of each op, and goes on after one that fails.
 
 use crate::{
-    Context, Onnx, Val,
+    Context, Val,
     infer::dims_of,
-    problem::{Problem, refuse},
+    problem::Problem,
 };
-use op_model::{BlockId, Graph, OpRef, Role, VarId, Variable};
-use op_registry::{DataType, Position, Registry, Result, TensorKind};
+use op_model::{BlockId, Graph,  Role, VarId, Variable};
+use op_registry::{DataType, TensorKind};
 
 /// One pass over a Paddle graph.
 pub(super) struct Walk<'a> {
@@ -75,40 +75,6 @@ impl<'a> Walk<'a> {
             }));
     }
 
-    fn kernel(&mut self, op: OpRef<'a>) -> Result<Vec<(VarId, Val)>> {
-        let registry = Registry::global();
-        let known = registry.get(&op.op_type);
-        if !known.is_some_and(|known| registry.has_lowering::<Onnx>(known)) {
-            refuse!("there is no ONNX rule for this op");
-        }
-        let call = registry.bind_lowering::<Onnx>(&op)?;
-        let mut operands = Vec::with_capacity(call.operands().len());
-        for position in call.operands() {
-            let id = match position {
-                Position::Slot { name, index } => op.input_variables(name).get(*index).copied(),
-                Position::Variable(name) => op.named_variable(name),
-            };
-            let Some(id) = id else {
-                refuse!("it names a variable that the program lacks");
-            };
-            let kind = self.source[id].kind;
-            if kind != TensorKind::Dense {
-                refuse!("its rule takes no {kind} tensor");
-            }
-            operands.push(self.value(id));
-        }
-        let result = |position: &Position| match position {
-            Position::Slot { name, index } => op.output_variables(name).get(*index).copied(),
-            Position::Variable(_) => None,
-        };
-        let results: Vec<_> = call.results().iter().map(result).collect();
-        let rank = |id: &Option<VarId>| Some(self.source[(*id)?].shape.as_ref()?.len());
-        self.g.state_mut().result_ranks = results.iter().map(rank).collect();
-        let values = call.run(&mut self.g, &operands.iter().collect::<Vec<_>>())?;
-        let pairs = results.into_iter().zip(values);
-        Ok(pairs.filter_map(|(id, value)| id.zip(value)).collect())
-    }
-
     fn record(&mut self, results: Vec<(VarId, Val)>, first_new: usize) {
         for (id, value) in results {
             let value = with_declared_rank(value, &self.source[id]);
@@ -127,12 +93,6 @@ impl<'a> Walk<'a> {
 
     pub(super) fn define(&mut self, id: VarId, value: Val) {
         self.values[id.index()] = Some(value);
-    }
-
-    /// Adds an argument to the block that is being built.
-    pub(super) fn argument(&self, variable: Variable) -> Val {
-        let id = self.g.state_mut().builder.input(variable);
-        Val::new(&self.g, id)
     }
 
     /// What a variable of the source has become.
@@ -199,8 +159,8 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Takes the declared rank where the nodes do not show one, or where Paddle's releases disagree:
-/// older ones have no tensors of rank zero, and declare `[1]`.
+/// Takes the declared rank where the nodes do not show one, and for a single number, which a
+/// program may declare as `[]` or as `[1]`.
 fn with_declared_rank(value: Val, declared: &Variable) -> Val {
     let Some(declared) = dims_of(declared).filter(|_| declared.kind == TensorKind::Dense) else {
         return value;

@@ -32,7 +32,7 @@ fn prelu(g: &mut Context, x: &Val, alpha: &Val, data_format: DataFormat, mode: P
 
 #[lowering(ops::ThresholdedRelu, target = Onnx)]
 fn thresholded_relu(x: &Val, threshold: f32, value: f32) -> Val {
-    x.greater(threshold).select(x, value)
+x.greater(threshold).select(x, (x * 0).affine(1, value))
 }
 
 #[lowering(ops::Elu, target = Onnx)]
@@ -67,8 +67,9 @@ fn gelu(g: &mut Context, x: &Val, approximate: bool) -> Val {
 
 #[lowering(ops::Logsigmoid, target = Onnx)]
 fn logsigmoid(g: &mut Context, x: &Val) -> Val {
-    // In this form no exponential overflows.
-    x.minimum(0) - build::softplus(&-&x.abs()).build(g)
+// In this form no exponential overflows.
+let below = x.minimum(0);
+&below - build::softplus(&-&x.abs()).build(g) + below * 0
 }
 
 #[lowering(ops::Hardsigmoid, target = Onnx)]
@@ -108,13 +109,15 @@ fn stanh(x: &Val, scale_a: f32, scale_b: f32) -> Val {
 }
 
 #[lowering(ops::Hardshrink, target = Onnx)]
-fn hardshrink(x: &Val, threshold: f32) -> Val {
-    x.abs().greater(threshold).select(x, 0)
+fn hardshrink(x: &Val, threshold: f32, inclusive: bool) -> Val {
+let kept = if inclusive { x.abs().greater_or_equal(threshold) } else { x.abs().greater(threshold) };
+x * kept.cast(x.dtype())
 }
 
 #[lowering(ops::Softshrink, target = Onnx)]
 fn softshrink(x: &Val, threshold: f32) -> Val {
-    x - x.clip(-threshold, threshold)
+// Paddle multiplies by masks, so what is not finite becomes NaN.
+x - x.clip(-threshold, threshold) + x * 0
 }
 
 /// Applies a function along an axis. A tensor of rank zero counts as a list of one.
@@ -132,5 +135,10 @@ fn softmax(x: &Val, axis: i32) -> Result<Val> {
 
 #[lowering(ops::LogSoftmax, target = Onnx)]
 fn log_softmax(x: &Val, axis: i32) -> Result<Val> {
-    along(x, axis, Val::log_softmax)
+    along(x, axis, raised_log_softmax)
+}
+
+/// Paddle's logarithm of a softmax, in which no exponent is below the least.
+pub(super) fn raised_log_softmax(x: &Val, axis: i64) -> Val {
+(x - x.reduce_max(&[axis], true)).maximum(shape::LEAST_EXPONENT).log_softmax(axis)
 }

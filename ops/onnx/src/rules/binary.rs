@@ -39,29 +39,65 @@ broadcasting! {
     Subtract => subtract(x, y) = x - y,
     Multiply => multiply(x, y) = if x.dtype() == DataType::Bool { x.and(y) } else { x * y },
     Divide => divide(x, y) = x / y,
-    FloorDivide => floor_divide(x, y) = match is_float(x.dtype()) {
-        true => (x / y).floor(),
-        false => (&x - x.remainder(&y)) / y,
-    },
+    FloorDivide => floor_divide(x, y) = floor_quotient(&x, &y),
     Remainder => remainder(x, y) = x.remainder(y),
     ElementwisePow => pow(x, y) = x.pow(y),
-    Maximum => maximum(x, y) = x.maximum(y),
-    Minimum => minimum(x, y) = x.minimum(y),
-    Equal => equal(x, y) = x.equal(y),
-    NotEqual => not_equal(x, y) = x.equal(y).not(),
-    LessThan => less_than(x, y) = ordered(x).less(ordered(y)),
-    LessEqual => less_equal(x, y) = ordered(x).less_or_equal(ordered(y)),
-    GreaterThan => greater_than(x, y) = ordered(x).greater(ordered(y)),
-    GreaterEqual => greater_equal(x, y) = ordered(x).greater_or_equal(ordered(y)),
 }
 
-/// ONNX does not order or count booleans.
-pub(super) fn ordered(x: Val) -> Val {
-    if x.dtype() == DataType::Bool {
-        x.cast(DataType::I32)
-    } else {
-        x
-    }
+/// The quotient that goes with the remainder, which `floor(x / y)` is not if it has rounded up.
+fn floor_quotient(x: &Val, y: &Val) -> Val {
+if !is_float(x.dtype()) {
+return (x - x.remainder(y)) / y;
+}
+let g = &mut x.context();
+let rest = build::r#mod(x, y).fmod(true).build(g);
+let whole = build::round(&((x - &rest) / y)).build(g) - rest.rounded_up(y).cast(x.dtype());
+y.equal(0).select(&(x / y), whole)
+}
+
+macro_rules! extremes {
+    ($($op:ident => $name:ident, $beats:ident;)*) => {$(
+        #[lowering(ops::$op, target = Onnx)]
+        fn $name(x: &Val, y: &Val, axis: i32, propagate_nan: bool) -> Result<Val> {
+            let (x, y) = if x.rank() < y.rank() { (y, x) } else { (x, y) };
+            let (x, y) = operands(x, y, axis)?;
+            Ok(match is_float(x.dtype()) && !propagate_nan {
+                true => x.$beats(&y).select(&x, &y),
+                false => x.$name(y),
+            })
+        }
+    )*};
+}
+
+extremes! {
+    Maximum => maximum, greater;
+    Minimum => minimum, less;
+}
+
+macro_rules! comparisons {
+    ($($op:ident => $name:ident($x:ident, $y:ident $(, $exact:ident)?) = $formula:expr,)*) => {$(
+        #[lowering(ops::$op, target = Onnx)]
+        fn $name($x: &Val, $y: &Val, axis: i32 $(, $exact: bool)?) -> Result<Val> {
+            let ($x, $y) = operands($x, &$y.cast($x.dtype()), axis)?;
+            Ok($formula)
+        }
+    )*};
+}
+
+comparisons! {
+    Equal => equal(x, y, exact) = is_equal(&x, &y, exact),
+    NotEqual => not_equal(x, y, exact) = is_equal(&x, &y, exact).not(),
+    LessThan => less_than(x, y) = x.less(y),
+    LessEqual => less_equal(x, y) = x.less_or_equal(y),
+    GreaterThan => greater_than(x, y) = x.greater(y),
+    GreaterEqual => greater_equal(x, y) = x.greater_or_equal(y),
+}
+
+fn is_equal(x: &Val, y: &Val, exact: bool) -> Val {
+if exact || !is_float(x.dtype()) {
+return x.equal(y);
+}
+x.equal(y).or((x - y).abs().cast(DataType::F64).less(shape::EQUAL_WITHIN))
 }
 
 macro_rules! logic {
@@ -120,7 +156,7 @@ fn lerp(x: &Val, y: &Val, weight: &Val) -> Val {
 #[lowering(ops::Isclose, target = Onnx)]
 fn isclose(x: &Val, y: &Val, rtol: Scalar, atol: Scalar, equal_nan: bool) -> Val {
     let near = (x - y).abs().less_or_equal(y.abs().affine(rtol, atol));
-    let close = near.and(y.is_inf().not()).or(x.equal(y));
+    let close = near.or(x.equal(y));
     if equal_nan {
         close.or(x.is_nan().and(y.is_nan()))
     } else {

@@ -84,33 +84,8 @@ fn prior_box(
     offset: f32,
     min_max_aspect_ratios_order: bool,
 ) -> Result<(Val, Val)> {
-    if min_sizes.len().max(aspect_ratios.len()) > 256 {
-        refuse!("it has more than 256 sizes or ratios");
-    }
-    let mut ratios = vec![1.0];
-    for &ratio in aspect_ratios {
-        if ratios.iter().all(|known| (ratio - known).abs() >= 1e-6) {
-            ratios.extend([ratio].into_iter().chain(flip.then(|| ratio.recip())));
-        }
-    }
-    let mut sizes = Vec::new();
-    for (index, &size) in min_sizes.iter().enumerate() {
-        let at = sizes.len()
-            + if min_max_aspect_ratios_order {
-                1
-            } else {
-                ratios.len()
-            };
-        sizes.extend(
-            ratios
-                .iter()
-                .map(|ratio| [size * ratio.sqrt(), size / ratio.sqrt()]),
-        );
-        if let Some(largest) = max_sizes.get(index) {
-            sizes.insert(at, [(size * largest).sqrt(); 2]);
-        }
-    }
-    let dtype = input.dtype();
+    let sizes = shape::prior_sizes(min_sizes, max_sizes, aspect_ratios, flip, min_max_aspect_ratios_order)?;
+let dtype = input.dtype();
     let half = g.vector(dtype, sizes.as_flattened()).reshape(&[-1, 2]) * 0.5;
     let step = match [step_w, step_h].contains(&0.0) {
         true => extent(image, dtype) / extent(input, dtype),
@@ -136,7 +111,7 @@ fn box_coder(
     variance: &[f32],
 ) -> Result<Val> {
     if code_type != ops::BoxCode::DecodeCenterSize {
-        refuse!("only `decode_center_size` can be converted");
+        refuse!("`code_type` is \"encode_center_size\", and only decoding can be converted");
     }
     let spread = |each: &Val| each.aligned(0, 2).unsqueeze(&[(axis != 0).into()]);
     let moves = match (prior_box_var, variance) {

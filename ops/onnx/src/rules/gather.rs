@@ -1,6 +1,6 @@
 //! Reading and writing by index.
 
-use super::{creation::diagonals, prelude::*, shape::broadcast_tensors};
+use super::{creation::diagonals, prelude::*, reshape::broadcast_tensors};
 use onnx::Reduction;
 
 /// Paddle also takes a list of indices as a column.
@@ -19,7 +19,10 @@ fn gather(x: &Val, index: &Val, axis: Scalar) -> Result<Val> {
 
 #[lowering(ops::GatherNd, target = Onnx)]
 pub(super) fn gather_nd(g: &mut Context, x: &Val, index: &Val) -> Val {
-    build::gather_nd(x, &index.cast(DataType::I64)).build(g)
+if index.dim(-1) == Some(0) {
+return x.expand(&g.join(&[&index.shape().slice(0, 0, -1), &x.shape()]));
+}
+build::gather_nd(x, &index.cast(DataType::I64)).build(g)
 }
 
 #[lowering(ops::IndexSelect, target = Onnx)]
@@ -47,7 +50,13 @@ fn put_along_axis(
     reduce: ops::PutReduce,
     include_self: bool,
 ) -> Result<Val> {
-    let values = values.expand(&indices.shape());
+    // Values past the indices are left over.
+let (axes, sizes): (Vec<_>, _) = ((0..values.rank()).collect(), indices.shape());
+let used = match values.rank() {
+0 => values.clone(),
+rank => values.slice_by(&axes, &g.ints(&vec![0; axes.len()]), &sizes.slice(0, -rank, i64::MAX), None),
+};
+let values = used.cast(arr.dtype()).expand(&sizes);
     let call = build::scatter_elements(arr, indices, &values).axis(arr.axis(axis)?);
     Ok(match (reduce, include_self) {
         (ops::PutReduce::Assign, _) => call,
@@ -92,7 +101,8 @@ fn scatter(g: &mut Context, x: &Val, index: &Val, updates: &Val, overwrite: bool
         updates.clone()
     };
     let rows = index.as_list().unsqueeze(&[1]);
-    if overwrite {
+let updates = updates.slice_by(&[0], &g.ints(&[0]), &rows.size_of(0).as_list(), None);
+if overwrite {
         return build::scatter_nd(x, &rows, &updates).build(g);
     }
     // The rows that are named start from zero.
@@ -136,7 +146,7 @@ fn index_add(g: &mut Context, x: &Val, index: &Val, add_value: &Val, axis: i32) 
 #[lowering(ops::Diagonal, target = Onnx)]
 fn diagonal(g: &mut Context, x: &Val, offset: i32, axis1: i32, axis2: i32) -> Result<Val> {
     let mut order = x.axes(&[axis1, axis2])?;
-    let first = [-i64::from(offset), offset.into()].map(|first| first.max(0));
+    let first = shape::diagonal_start(offset);
     let [rows, columns] = [0, 1].map(|at| x.size_of(order[at]) - first[at]);
     let places = rows.minimum(columns).maximum(0).iota().unsqueeze(&[1]) + g.ints(&first);
     let others: Vec<_> = (0..x.rank()).filter(|axis| !order.contains(axis)).collect();

@@ -15,7 +15,13 @@ fn matmul(x: &Val, y: &Val, transpose_x: bool, transpose_y: bool) -> Val {
             x.clone()
         }
     };
-    side(x, transpose_x).matmul(side(y, transpose_y))
+    let (a, b) = (side(x, transpose_x), side(y, transpose_y));
+// ONNX Runtime fuses a transposition into a product with a vector, and then computes it wrong.
+match (a.rank(), b.rank()) {
+(1, 2..) => a.unsqueeze(&[0]).matmul(b).squeeze(&[-2]),
+(2.., 1) => a.matmul(b.unsqueeze(&[1])).squeeze(&[-1]),
+_ => a.matmul(b),
+}
 }
 
 #[lowering(ops::LegacyMatmul, target = Onnx)]
@@ -41,7 +47,7 @@ fn matmul_with_flatten(
         x.shape().slice(0, 0, x_split),
         y.shape().slice(0, y_split, i64::MAX),
     ];
-    Ok(product.reshape_to(&g.concat(&outer, 0)))
+    Ok(product.with_sizes(&g.concat(&outer, 0)))
 }
 
 #[lowering(ops::Bmm, target = Onnx)]
@@ -51,7 +57,7 @@ fn bmm(x: &Val, y: &Val) -> Val {
 
 #[lowering(ops::Mv, target = Onnx)]
 fn mv(x: &Val, vec: &Val) -> Val {
-    x.matmul(vec)
+matmul(x, vec, false, false)
 }
 
 #[lowering(ops::Dot, target = Onnx)]
@@ -59,14 +65,14 @@ fn dot(x: &Val, y: &Val) -> Result<Val> {
     Ok((x * y).reduce_sum(&[x.axis(-1)?], false))
 }
 
-#[lowering(ops::Addmm, target = Onnx)]
+#[lowering(ops::Addmm, ops::Baddbmm, target = Onnx)]
 fn addmm(input: &Val, x: &Val, y: &Val, beta: f32, alpha: f32) -> Val {
-    x.gemm(y, [false; 2], alpha, Some((input, beta)))
+if x.rank() == 2 && alpha != 0.0 && beta != 0.0 {
+return x.gemm(y, [false; 2], alpha, Some((input, beta)));
 }
-
-#[lowering(ops::Baddbmm, target = Onnx)]
-fn baddbmm(input: &Val, x: &Val, y: &Val, beta: f32, alpha: f32) -> Val {
-    x.matmul(y).affine(alpha, input.affine(beta, 0))
+// As in BLAS, a term with a factor of zero is not read.
+let times = |factor: f32, term: &Val| if factor == 0.0 { term.like(0).expand(&term.shape()) } else { term.affine(factor, 0) };
+times(alpha, &x.matmul(y)) + times(beta, input)
 }
 
 #[lowering(ops::Einsum, target = Onnx)]

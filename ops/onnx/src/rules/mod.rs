@@ -12,10 +12,11 @@ mod linalg;
 mod network;
 mod normalization;
 mod pool;
+mod quantization;
 mod reduction;
 mod resize;
 mod search;
-mod shape;
+mod reshape;
 mod slice;
 mod suppression;
 mod unary;
@@ -24,7 +25,7 @@ mod unary;
 mod prelude {
     pub(super) use super::{ChannelsFirst, Ints, Number, widen};
     pub(super) use crate::{Context, Onnx, Val, onnx, onnx::build, problem::refuse};
-    pub(super) use op_catalog::ops::{self, DataFormat};
+    pub(super) use op_catalog::{ops::{self, DataFormat}, shape::{self, Arithmetic}};
     pub(super) use op_registry::{AnyTensor, DataType, IntArray, Result, Scalar, lowering};
 }
 
@@ -67,9 +68,6 @@ trait ChannelsFirst: Copy {
 
 impl ChannelsFirst for DataFormat {
     fn channel_axis(self) -> i64 {
-        match self {
-            Self::Nhwc | Self::Ndhwc | Self::Nlc | Self::Nwc => -1,
-            _ => 1,
-        }
+        if op_catalog::shape::is_channels_last(self) { -1 } else { 1 }
     }
 }

@@ -1,7 +1,6 @@
-//! Recurrent layers, dropout, losses and quantisation.
+//! Recurrent layers, dropout and losses.
 
-use super::{prelude::*, unary::round_half_away};
-use crate::constant::is_float;
+use super::{activation::raised_log_softmax, prelude::*};
 use ops::{DropoutMode, RnnMode};
 
 #[lowering(ops::Rnn, target = Onnx)]
@@ -91,11 +90,13 @@ fn rnn(
             .transpose(&[0, 2, 1, 3])
             .reshape(&[0, 0, hidden * ways as i64]);
     }
-    Ok((
-        y,
-        None,
-        last_states.iter().map(|parts| g.concat(parts, 0)).collect(),
-    ))
+    // A sequence of no steps keeps its state, where ONNX gives zeros.
+let is_empty = lengths.map(|lengths| lengths.equal(0).unsqueeze(&[1]));
+let last = |(parts, first): (&Vec<Val>, &&Val)| match &is_empty {
+Some(is_empty) => is_empty.select(first, g.concat(parts, 0)),
+None => g.concat(parts, 0),
+};
+Ok((y, None, last_states.iter().zip(pre_state).map(last).collect()))
 }
 
 #[lowering(ops::Dropout, target = Onnx)]
@@ -131,8 +132,8 @@ fn cross_entropy_with_softmax(
 ) -> Result<(Val, Val)> {
     let axis = input.axis(axis)?;
     let (chances, logs) = match use_softmax {
-        true => (input.softmax(axis), input.log_softmax(axis)),
-        false => (input.clone(), input.log()),
+        true => (input.softmax(axis), raised_log_softmax(input, axis)),
+        false => (input.clone(), input.log().maximum(-1e20)),
     };
     if soft_label {
         return Ok((chances, -&(logs * label).reduce_sum(&[axis], true)));
@@ -143,131 +144,3 @@ fn cross_entropy_with_softmax(
     Ok((chances, ignored.select(&input.like(0), -&picked)))
 }
 
-/// The integers that a tensor is quantised to, and the number that the highest stands for.
-struct Levels {
-    lowest: i64,
-    highest: i64,
-    /// A scalar, or one for each slice along `axis`.
-    scale: Val,
-    axis: Option<i64>,
-}
-
-impl Levels {
-    fn new(x: &Val, scale: &Val, range: [Option<i32>; 2], axis: i32, bits: i32) -> Result<Self> {
-        if !(2..=16).contains(&bits) {
-            refuse!("`bit_length` is {bits}");
-        }
-        if matches!(range[1], Some(448 | 57344)) {
-            refuse!("it quantises to 8-bit floats");
-        }
-        let highest = range[1].map_or((1 << (bits - 1)) - 1, i64::from);
-        let axis = (axis >= 0).then(|| x.axis(axis)).transpose()?;
-        Ok(Self {
-            lowest: range[0].map_or(-highest - 1, i64::from),
-            highest,
-            scale: scale.reshape(if axis.is_some() { &[-1] } else { &[] }),
-            axis,
-        })
-    }
-
-    /// The step and the zero point for ONNX's own ops, which runtimes fuse into integer kernels.
-    fn for_onnx(&self) -> Option<(Val, Val)> {
-        let g = self.scale.context();
-        let fits =
-            (self.lowest, self.highest) == (-128, 127) && self.scale.dtype() == DataType::F32;
-        let steps = self
-            .scale
-            .scalars()
-            .filter(|_| fits && (self.axis.is_none() || g.opset() >= 13))?;
-        let steps: Vec<_> = steps.iter().map(|scale| scale.to_f64() / 127.0).collect();
-        let shape: &[i64] = if self.axis.is_some() { &[-1] } else { &[] };
-        let zeros = g.vector(DataType::I8, &vec![0; steps.len()]).reshape(shape);
-        let usable = steps.iter().all(|&step| step > 0.0);
-        usable.then(|| (g.vector(DataType::F32, &steps).reshape(shape), zeros))
-    }
-
-    fn scale_for(&self, x: &Val) -> Val {
-        self.axis.map_or(self.scale.clone(), |axis| {
-            self.scale.aligned(axis, x.rank())
-        })
-    }
-
-    fn quantize(&self, g: &mut Context, x: &Val, round_type: i32) -> Val {
-        if let Some((step, zero)) = self.for_onnx().filter(|_| round_type == 0) {
-            let call = build::quantize_linear(x, &step).zero_point(&zero);
-            let whole = self
-                .axis
-                .into_iter()
-                .fold(call, |call, axis| call.axis(axis))
-                .build(g);
-            let widened = whole.cast(x.dtype());
-            g.state_mut().quantized.insert(widened.id, whole.id);
-            return widened;
-        }
-        // Paddle nudges a scale of zero.
-        let scale = self.scale_for(x);
-        let scale = scale.greater(1e-30).select(&scale, &scale + 1e-6);
-        let scaled = x * (scale.reciprocal() * self.highest);
-        match round_type {
-            0 => build::round(&scaled)
-                .build(g)
-                .clip(self.lowest, self.highest),
-            _ => round_half_away(&scaled.clip(-self.highest, self.highest)),
-        }
-    }
-
-    fn dequantize(&self, g: &mut Context, x: &Val, _round_type: i32) -> Val {
-        let whole = g.state().quantized.get(&x.id).copied();
-        let whole = whole.map_or(x.clone(), |id| Val::new(g, id));
-        if let Some((step, zero)) = self.for_onnx().filter(|_| whole.dtype() == DataType::I8) {
-            let call = build::dequantize_linear(&whole, &step).zero_point(&zero);
-            return self
-                .axis
-                .into_iter()
-                .fold(call, |call, axis| call.axis(axis))
-                .build(g);
-        }
-        let x = if is_float(x.dtype()) {
-            x.clone()
-        } else {
-            x.cast(self.scale.dtype())
-        };
-        &x * self.scale_for(&x) / self.highest
-    }
-}
-
-macro_rules! quantizers {
-    ($($op:ident => $name:ident,)*) => {$(
-        #[lowering(ops::$op, target = Onnx)]
-        #[allow(clippy::too_many_arguments)]
-        fn $name(
-            g: &mut Context,
-            x: &Val,
-            scale: &Val,
-            _zero_point: &Val,
-            _in_accum: Option<&Val>,
-            _in_state: Option<&Val>,
-            qmin: Option<i32>,
-            qmax: Option<i32>,
-            quant_axis: i32,
-            bit_length: i32,
-            round_type: i32,
-            is_test: bool,
-            only_observer: bool,
-        ) -> Result<Val> {
-            if only_observer {
-                return Ok(x.clone());
-            }
-            if !is_test {
-                refuse!("it was saved for training, and still learns its scale");
-            }
-            let levels = Levels::new(x, scale, [qmin, qmax], quant_axis, bit_length)?;
-            Ok(levels.$name(g, x, round_type))
-        }
-    )*};
-}
-
-quantizers! {
-    QuantizeLinear => quantize,
-    DequantizeLinear => dequantize,
-}

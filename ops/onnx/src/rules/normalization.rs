@@ -116,7 +116,7 @@ fn group_norm(
     let image = data_format.enter(x);
     let grouped = image.reshape(&[0, groups.into(), -1]);
     let y = instance_norm(g, &grouped, None, None, epsilon as f32)?;
-    let y = data_format.leave(&y.reshape_to(&image.shape()));
+    let y = data_format.leave(&y.with_sizes(&image.shape()));
     Ok(scaled(y, scale, bias, |part| {
         data_format.per_channel(part, x)
     }))

@@ -1,59 +1,30 @@
 //! Pooling.
 
-use super::{
-    convolution::{expect_borders, per_axis, window},
-    prelude::*,
-};
+use super::{convolution::window, prelude::*};
 use crate::Window;
 use ops::{PaddingAlgorithm, PoolingType};
+use shape::{Bin, Bins, Pooling, Sweep};
 
-/// A pool whose windows are all of one size.
+/// A pool that one of ONNX's computes alike, at every size that its image may have.
 struct Regular {
     kernel: Vec<i64>,
     window: Window,
     ceil: bool,
+    counts_padding: bool,
 }
 
 impl Regular {
-    fn new(x: &Val, mut kernel: Vec<i64>, window: Window, ceil: bool) -> Result<Self> {
-        let count = kernel.len();
-        for (axis, size) in kernel.iter_mut().enumerate().filter(|_| !window.same) {
-            let Some(input) = x.dim(axis as i64 + 2) else {
-                continue;
-            };
-            let (before, stride) = (window.pads[axis], window.strides[axis]);
-            let padded = before + input + window.pads[count + axis];
-            // Paddle cuts off a window that is larger than the image; ONNX has no result for it.
-            *size = padded.min(*size).max(1);
-            let last_start = (padded - *size + if ceil { stride - 1 } else { 0 }) / stride * stride;
-            if last_start >= before + input {
-                refuse!("its last window along axis {} holds no element", axis + 2);
-            }
-        }
-        Ok(Self {
-            kernel,
-            window,
-            ceil,
-        })
-    }
-
-    /// The pool that gives these sizes, if they divide the image's.
-    fn dividing(x: &Val, sizes: &[i64]) -> Option<Self> {
-        let step = |(axis, size)| {
-            x.dim(axis)
-                .filter(|all| all % size == 0)
-                .map(|all| all / size)
-        };
-        let kernel: Vec<_> = (2..).zip(sizes).map(step).collect::<Option<_>>()?;
-        let window = Window {
-            strides: kernel.clone(),
-            pads: vec![0; 2 * kernel.len()],
-            ..Window::default()
-        };
+    fn new(x: &Val, bins: &[Bins], is_mean: bool) -> Option<Self> {
+        let counts_padding = is_mean && bins.iter().any(|bins| {
+            matches!(bins, Bins::Sliding { sweep, exclusive: false } if sweep.fixed_padding != Some([0, 0]))
+        });
+        let sweep = |(axis, bins)| regular_sweep(bins, x.dim(axis), counts_padding);
+        let sweeps: Vec<_> = (2..).zip(bins).map(sweep).collect::<Option<_>>()?;
         Some(Self {
-            kernel,
-            window,
-            ceil: false,
+            kernel: sweeps.iter().map(|sweep| sweep.kernel).collect(),
+            window: window(x, &sweeps),
+            ceil: sweeps.iter().any(|sweep| sweep.ceil),
+            counts_padding,
         })
     }
 
@@ -65,93 +36,95 @@ impl Regular {
         }
     }
 
-    fn average(&self, x: &Val, exclusive: bool) -> Result<Val> {
-        let (g, window) = (&mut x.context(), &self.window);
-        let call = |x| build::average_pool(x, &self.kernel).strides(&window.strides);
-        if window.same && exclusive {
-            return Ok(call(x).auto_pad(onnx::AutoPad::SameUpper).build(g));
+    fn mean(&self, x: &Val) -> build::AveragePool<Val> {
+        let call = build::average_pool(x, &self.kernel).strides(&self.window.strides);
+        match self.window.same {
+            true => call.auto_pad(onnx::AutoPad::SameUpper),
+            false => call.pads(&self.window.pads).ceil_mode(self.ceil).count_include_pad(self.counts_padding),
         }
-        expect_borders(x, window)?;
-        let (before, after) = window.pads.split_at(self.kernel.len());
-        if exclusive || window.pads.iter().all(|&pad| pad == 0) {
-            return Ok(call(x).pads(&window.pads).ceil_mode(self.ceil).build(g));
-        }
-        if before == after && !self.ceil {
-            return Ok(call(x).pads(&window.pads).count_include_pad(true).build(g));
-        }
-        if self.ceil
-            && before
-                .iter()
-                .zip(after)
-                .any(|(before, after)| after < before)
-        {
-            refuse!("it counts uneven paddings, and has `ceil_mode`");
-        }
-        // Paddle counts as much of the border after the image as there is before it.
-        let (counted, uncounted): (Vec<_>, Vec<_>) = (before.iter().zip(after))
-            .map(|(&before, &after)| (after.min(before), (after - before).max(0)))
-            .unzip();
-        let padded = x.pad(&g.ints(&[&[0, 0], before, &[0, 0], &counted].concat()), 0);
-        let pads = [vec![0; before.len()], uncounted].concat();
-        Ok(call(&padded).pads(&pads).ceil_mode(self.ceil).build(g))
     }
 }
 
-/// Pools to these sizes with windows that may differ and overlap, one axis after the other.
-fn adaptive_pool(x: &Val, sizes: &[i64], kind: PoolingType) -> Result<Val> {
-    let g = &mut x.context();
-    let sizes = per_axis("kernel_size", sizes, (x.rank() - 2).max(0) as usize)?;
-    match (
-        kind,
-        sizes.iter().all(|&size| size == 1),
-        Regular::dividing(x, &sizes),
-    ) {
-        (PoolingType::Avg, true, _) => return Ok(build::global_average_pool(x).build(g)),
-        (PoolingType::Max, true, _) => return Ok(build::global_max_pool(x).build(g)),
-        (PoolingType::Avg, _, Some(pool)) => return pool.average(x, true),
-        (PoolingType::Max, _, Some(pool)) => return Ok(pool.max(x).build(g).0),
-        (_, false, None) => {}
-    }
-    Ok((2..).zip(sizes).fold(x.clone(), |x, (axis, size)| {
-        let (whole, cells) = (x.size_of(axis), g.int(size).iota().unsqueeze(&[1]));
-        let start = &cells * &whole / size;
-        let end = ((cells + 1) * &whole + (size - 1)) / size;
-        let places = &start + (whole / size + 2).iota();
-        // A short window repeats its last element.
-        let windows = x.gather(axis, &places.minimum(&end - 1));
-        match kind {
-            PoolingType::Max => windows.reduce_max(&[axis + 1], false),
-            PoolingType::Avg => {
-                let inside = places.less(&end).cast(x.dtype()) / (end - start).cast(x.dtype());
-                (windows * inside.aligned(axis, x.rank() + 1)).reduce_sum(&[axis + 1], false)
-            }
+/// The sweep that gives these bins in ONNX, where no bin may be empty or hold only padding.
+fn regular_sweep(bins: &Bins, size: Option<i64>, counts_padding: bool) -> Option<Sweep> {
+    let sweep = match *bins {
+        Bins::Sliding { sweep, .. } => sweep,
+        Bins::Adaptive(count) => {
+            let width = size.filter(|size| size % count == 0)? / count;
+            return Some(Sweep { kernel: width, stride: width, dilation: 1, fixed_padding: Some([0, 0]), ceil: false });
         }
-    }))
+        Bins::Unadapted(_) => return None,
+    };
+    let Some([before, after]) = sweep.fixed_padding.or(size.map(|size| sweep.padding(size))) else {
+        return (sweep.kernel >= sweep.stride && !sweep.ceil && !counts_padding).then_some(sweep);
+    };
+    let is_filled = match size {
+        Some(size) => {
+            let (count, fits) = (sweep.positions(size), sweep.kernel <= before + size + after);
+            fits && (count - 1) * sweep.stride < before + size
+        }
+        None => !sweep.ceil || after + sweep.stride <= sweep.kernel,
+    };
+    let counts_alike = !counts_padding || before == after && !sweep.ceil;
+    (is_filled && counts_alike && before.max(after) < sweep.kernel).then_some(sweep)
 }
 
-/// What `pool2d` does for an adaptive maximum. It does not adapt: `sizes` are those of the result
-/// and of the windows, and a window past the image gives the lowest float.
-fn unadapted_max(x: &Val, sizes: &[i64], strides: &[i32]) -> Result<Val> {
-    let (g, zeros) = (&mut x.context(), vec![0; sizes.len()]);
-    let strides = per_axis("strides", &widen(strides), sizes.len())?;
-    let reach: Vec<_> = sizes
-        .iter()
-        .zip(&strides)
-        .map(|(size, stride)| size * stride)
-        .collect();
-    let padded = x.pad(
-        &g.ints(&[&[0, 0], &zeros[..], &[0, 0], &reach].concat()),
-        f32::MIN,
-    );
-    let (all, _) = build::max_pool(&padded, sizes).strides(&strides).build(g);
-    let axes: Vec<_> = (2..x.rank()).collect();
-    Ok(all.slice_by(&axes, &g.ints(&zeros), &g.ints(sizes), None))
+/// The elements of each bin along one axis, as two axes in its place.
+struct Gathered {
+    axis: i64,
+    places: Val,
+    /// Which of the places are in their bin.
+    inside: Val,
+    divisors: Val,
+}
+
+impl Gathered {
+    fn new(x: &Val, axis: i64, bins: &Bins) -> Self {
+        let (g, rank) = (x.context(), x.rank());
+        let size = g.term(&x.size_of(axis));
+        let at = bins.count(size).val().iota().unsqueeze(&[1]);
+        let Bin { start, end, divisor } = bins.bin(size, g.term(&at));
+        let places = start.val() + bins.widest(size).val().iota();
+        Self {
+            axis,
+            inside: places.less(end.val()).aligned(axis, rank + 1),
+            places: places.minimum(size.val() - 1),
+            divisors: divisor.val().squeeze(&[1]).cast(x.dtype()).aligned(axis, rank),
+        }
+    }
+
+    fn of(&self, x: &Val, outside: impl Into<Scalar>) -> Val {
+        self.inside.select(&x.gather(self.axis, &self.places), outside.into())
+    }
+}
+
+/// Any pool is one axis after the other.
+fn gathered(x: &Val, bins: &[Bins]) -> Vec<Gathered> {
+    (2..).zip(bins).map(|(axis, bins)| Gathered::new(x, axis, bins)).collect()
+}
+
+fn pooled(x: &Val, pooling: &Pooling<'_>) -> Result<Val> {
+    let (g, is_mean) = (&mut x.context(), pooling.pooling_type == Some(PoolingType::Avg));
+    let bins = pooling.bins(x.sizes().get(2..).unwrap_or_default())?;
+    let has_op = x.dtype() != DataType::F64;
+    let is_global = has_op && bins.iter().all(|bins| matches!(bins, Bins::Adaptive(1)));
+    Ok(match (is_mean, Regular::new(x, &bins, is_mean).filter(|_| has_op)) {
+        (true, _) if is_global => build::global_average_pool(x).build(g),
+        (false, _) if is_global => build::global_max_pool(x).build(g),
+        (true, Some(pool)) => pool.mean(x).build(g),
+        (false, Some(pool)) => pool.max(x).build(g).0,
+        (true, None) => {
+            let axes = gathered(x, &bins);
+            let sums = axes.iter().fold(x.clone(), |x, bins| bins.of(&x, 0).reduce_sum(&[bins.axis + 1], false));
+            axes.iter().fold(sums, |sums, bins| sums / &bins.divisors)
+        }
+        (false, None) => gathered(x, &bins).iter().fold(x.clone(), |x, bins| bins.of(&x, Bins::LOWEST).reduce_max(&[bins.axis + 1], false)),
+    })
 }
 
 #[lowering(ops::Pool2d, target = Onnx)]
 #[allow(clippy::too_many_arguments)]
 fn pool(
-    g: &mut Context,
     x: &Val,
     kernel_size: &IntArray,
     pooling_type: PoolingType,
@@ -164,34 +137,14 @@ fn pool(
     adaptive: bool,
     padding_algorithm: PaddingAlgorithm,
 ) -> Result<Val> {
-    let (x, count) = (data_format.enter(x), (x.rank() - 2).max(0) as usize);
-    let y = if global_pooling {
-        adaptive_pool(&x, &vec![1; count], pooling_type)?
-    } else if adaptive && pooling_type == PoolingType::Max {
-        unadapted_max(&x, &per_axis("kernel_size", kernel_size, count)?, strides)?
-    } else if adaptive {
-        adaptive_pool(&x, kernel_size, pooling_type)?
-    } else {
-        let kernel = per_axis("kernel_size", kernel_size, count)?;
-        let window = window(
-            &x,
-            &kernel,
-            [strides, paddings, &vec![1; count]],
-            padding_algorithm,
-        )?;
-        let pool = Regular::new(&x, kernel, window, ceil_mode)?;
-        match pooling_type {
-            PoolingType::Max => pool.max(&x).build(g).0,
-            PoolingType::Avg => pool.average(&x, exclusive)?,
-        }
-    };
-    Ok(data_format.leave(&y))
+let pooling_type = Some(pooling_type);
+let pooling = Pooling { kernel_size, strides, paddings, padding_algorithm, ceil_mode, exclusive, global_pooling, adaptive, pooling_type };
+Ok(data_format.leave(&pooled(&data_format.enter(x), &pooling)?))
 }
 
 #[lowering(ops::Pool3d, target = Onnx)]
 #[allow(clippy::too_many_arguments)]
 fn pool3d(
-    g: &mut Context,
     x: &Val,
     kernel_size: &[i32],
     pooling_type: PoolingType,
@@ -204,9 +157,7 @@ fn pool3d(
     adaptive: bool,
     padding_algorithm: PaddingAlgorithm,
 ) -> Result<Val> {
-    pool(
-        g,
-        x,
+    pool(x,
         &widen(kernel_size).into(),
         pooling_type,
         strides,
@@ -232,27 +183,25 @@ fn max_pool_with_index(
     adaptive: bool,
     ceil_mode: bool,
 ) -> Result<(Val, Val)> {
-    let ones = vec![1; (x.rank() - 2).max(0) as usize];
-    let sizes = if global_pooling { &ones } else { kernel_size };
-    let sizes = per_axis("kernel_size", &widen(sizes), ones.len())?;
-    let pool = if global_pooling || adaptive {
-        let Some(pool) = Regular::dividing(x, &sizes) else {
-            let mask = g.unavailable("the pool's size must be known to divide the image's");
-            return Ok((adaptive_pool(x, &sizes, PoolingType::Max)?, mask));
-        };
-        pool
-    } else {
-        let window = window(
-            x,
-            &sizes,
-            [strides, paddings, &ones],
-            PaddingAlgorithm::Explicit,
-        )?;
-        Regular::new(x, sizes, window, ceil_mode)?
-    };
-    let (y, places) = pool.max(x).with_indices().build(g);
-    // ONNX counts through the whole tensor, and Paddle through each channel.
-    let area = x.shape().slice(0, 2, i64::MAX).reduce_prod(&[0], false);
-    let places = places.expect("the indices were asked for");
-    Ok((y, places.remainder(area).cast(DataType::I32)))
+let sizes = widen(kernel_size);
+let pooling = Pooling::with_index(&sizes, strides, paddings, global_pooling, adaptive, ceil_mode);
+let bins = pooling.bins(x.sizes().get(2..).unwrap_or_default())?;
+let image = x.shape().slice(0, 2, i64::MAX);
+let area = image.reduce_prod(&[0], false);
+let places = match Regular::new(x, &bins, false) {
+// ONNX counts through the whole tensor, and Paddle through each channel.
+Some(pool) => pool.max(x).with_indices().build(g).1.expect("it was asked for").remainder(area),
+None => {
+// Of equal elements the first wins, so the last axis goes first.
+let numbers = area.iota().reshape_to(&image).expand(&x.shape());
+let narrow = |(x, numbers): (Val, Val), bins: &Gathered| {
+let (values, within) = (bins.of(&x, Bins::LOWEST), bins.axis + 1);
+let best = build::arg_max(&values).axis(within).build(g);
+let pick = |all: Val| all.gather_elements(within, &best).squeeze(&[within]);
+(pick(values), pick(bins.of(&numbers, -1)))
+};
+gathered(x, &bins).iter().rev().fold((x.clone(), numbers), narrow).1
+}
+};
+Ok((pooled(x, &pooling)?, places.cast(DataType::I32)))
 }

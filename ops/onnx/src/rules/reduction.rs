@@ -1,13 +1,17 @@
 //! Ops that combine many elements.
 
-use super::{binary::ordered, prelude::*};
+use super::prelude::*;
+use crate::constant::is_float;
 
 /// The axes that a reduction means. None at all means every one.
 fn axes(x: &Val, listed: &[i64], all: bool) -> Result<Vec<i64>> {
-    if all || listed.is_empty() || x.rank() == 0 {
-        return Ok((0..x.rank()).collect());
-    }
-    x.axes(listed)
+let chosen = shape::chosen(x.rank() as usize, if all { &[] } else { listed })?;
+Ok(flagged(&chosen))
+}
+
+/// The axes whose flags are set.
+pub(super) fn flagged(flags: &[bool]) -> Vec<i64> {
+(0..).zip(flags).filter_map(|(axis, &is_set)| is_set.then_some(axis)).collect()
 }
 
 macro_rules! reductions {
@@ -21,12 +25,24 @@ macro_rules! reductions {
 }
 
 reductions! {
-    Mean => mean = Val::reduce_mean,
-    Max Amax => max = Val::reduce_max,
-    Min Amin => min = Val::reduce_min,
+    Mean => mean = |x, axes, keep| match x.dtype() {
+        DataType::Bool => count(x, axes, keep).greater(0),
+        _ => x.reduce_mean(axes, keep),
+    },
+    Max Amax => max = |x, axes, keep| or_nan(x.reduce_max(axes, keep), x, axes, keep),
+    Min Amin => min = |x, axes, keep| or_nan(x.reduce_min(axes, keep), x, axes, keep),
     Prod => prod = Val::reduce_prod,
     Any => any = |x, axes, keep| count(x, axes, keep).greater(0),
     All => all = |x, axes, keep| count(&x.cast(DataType::Bool).not(), axes, keep).equal(0),
+}
+
+/// `extremes`, but NaN where one of the elements is. ONNX leaves that open.
+fn or_nan(extremes: Val, x: &Val, axes: &[i64], keep: bool) -> Val {
+if !is_float(x.dtype()) {
+return extremes;
+}
+let total = x.abs().reduce_sum(axes, keep);
+total.is_nan().select(&total, extremes)
 }
 
 /// How many elements are not zero. Unlike a maximum, it is defined for an empty tensor.
@@ -45,11 +61,8 @@ fn sum(
     reduce_all: bool,
     dtype: Option<DataType>,
 ) -> Result<Val> {
-    let x = x.cast(dtype.unwrap_or(match x.dtype() {
-        DataType::Bool | DataType::I32 => DataType::I64,
-        other => other,
-    }));
-    let listed = g.list(&axis);
+    let x = x.cast(shape::sum_dtype(x.dtype(), dtype));
+let listed = g.list(&axis);
     let Some(known) = listed.scalars().or(reduce_all.then(Vec::new)) else {
         return Ok(build::reduce_sum(&x)
             .axes(&listed)
@@ -57,8 +70,7 @@ fn sum(
             .build(g));
     };
     let known: Vec<_> = known.into_iter().map(Scalar::to_i64).collect();
-    let total = ordered(x.clone()).reduce_sum(&axes(&x, &known, reduce_all)?, keepdim);
-    Ok(total.cast(x.dtype()))
+    Ok(x.reduce_sum(&axes(&x, &known, reduce_all)?, keepdim))
 }
 
 #[lowering(ops::MeanAll, target = Onnx)]
@@ -95,12 +107,7 @@ fn p_norm(
     keepdim: bool,
     asvector: bool,
 ) -> Result<Val> {
-    Ok(norm(
-        x,
-        porder,
-        &axes(x, &[axis.into()], asvector)?,
-        keepdim,
-    ))
+    Ok(norm(x, porder, &flagged(&shape::p_norm(&x.sizes(), axis, asvector)?), keepdim))
 }
 
 #[lowering(ops::Dist, target = Onnx)]

@@ -1,215 +1,195 @@
 //! Interpolation to another size.
 
 use super::prelude::*;
+use crate::Term;
 use onnx::{Coordinates, Interpolation, Rounding};
 use ops::InterpMethod;
+use shape::{NewSizes, Sampling, Scales, Target};
 
-/// What an image is resized by: a number for each spatial axis.
-enum By {
-    Sizes(Val),
-    Scales(Val),
+/// A `float64` for each of `rank` axes.
+fn numbers(g: &Context, scales: Scales<'_, Val>, rank: i64) -> Result<Vec<Val>> {
+    let all = match scales {
+        Scales::Fixed(scales) => return Ok(scales.iter().map(|&scale| g.scalar(DataType::F64, scale)).collect()),
+        Scales::Tensor(scales) => scales.reshape(&[-1]).cast(DataType::F64),
+    };
+    let known = all.scalars().filter(|known| !known.is_empty());
+    let each = |nth: i64| match &known {
+        Some(known) => g.scalar(DataType::F64, known[nth as usize % known.len()]),
+        None => all.gather(0, &g.int(nth).remainder(all.size())),
+    };
+    Ok((0..rank).map(each).collect())
 }
 
-/// The slots and attributes that may give the new size.
-struct Request<'a> {
-    out_size: Option<&'a Val>,
-    size_tensor: Option<&'a [&'a Val]>,
-    scale_tensor: Option<&'a Val>,
-    sizes: [i32; 3],
-    scales: &'a [f64],
+/// An image whose channels come first, on its way to another size.
+struct Resize<'a> {
+    x: &'a Val,
+    sampling: Sampling,
+    /// For each spatial axis, its new size.
+    sizes: Vec<Val>,
+    /// For each, the scale that its size comes from.
+    scales: Option<Vec<Val>>,
+    /// For each, the scale that spaces its samples.
+    spacing: Option<Vec<Val>>,
 }
 
-impl Request<'_> {
-    /// The one that Paddle obeys, for an image with `count` spatial axes.
-    fn choose(&self, x: &Val, count: usize) -> Result<By> {
-        let g = x.context();
-        let scales = match (self.scale_tensor, self.scales) {
-            (Some(tensor), _) => Some(tensor.reshape(&[-1]).cast(DataType::F32)),
-            (None, scales) if scales.len() == count && scales.iter().all(|&s| s > 0.0) => {
-                let each = (2..)
-                    .zip(scales)
-                    .map(|(axis, &scale)| narrowed(scale, x.dim(axis)));
-                Some(g.vector(DataType::F32, &each.collect::<Vec<_>>()))
+impl<'a> Resize<'a> {
+    fn new(x: &'a Val, target: &Target<'_, Val>, sampling: Sampling) -> Result<Self> {
+        sampling.expect_dtype(x.dtype())?;
+        let (g, rank) = (x.context(), (x.rank() - 2).max(0));
+        let (sizes, scales) = match target.new_sizes(rank as usize)? {
+            NewSizes::Fixed(sizes) => (sizes.iter().map(|&size| g.int(size as i64)).collect(), None),
+            NewSizes::Tensors(tensors) => {
+                let all = g.join(&tensors);
+                ((0..rank).map(|nth| all.at(0, nth)).collect(), None)
             }
-            _ => None,
+            NewSizes::Scaled(scales) => {
+                let scales = numbers(&g, scales, rank)?;
+                let precision = if target.double_scale { DataType::F64 } else { DataType::F32 };
+                let scaled = |(axis, scale): (i64, &Val)| {
+                    let [size, scale] = [&x.size_of(axis), scale].map(|it| g.term(&it.cast(precision)));
+                    (size * scale).val().cast(DataType::I64)
+                };
+                ((2..).zip(&scales).map(scaled).collect(), Some(scales))
+            }
         };
-        let sizes = widen(&self.sizes[3 - count..]);
-        Ok(match (self.size_tensor, self.out_size, scales) {
-            (Some(sizes), ..) => By::Sizes(g.join(sizes)),
-            (_, Some(sizes), _) => By::Sizes(sizes.as_list()),
-            (.., Some(scales)) if scales.dim(0) == Some(count as i64) => By::Scales(scales),
-            (.., Some(scale)) => By::Scales(scale.expand(&g.ints(&[count as i64]))),
-            _ if sizes.iter().all(|&size| size > 0) => By::Sizes(g.ints(&sizes)),
-            _ => refuse!("it has neither a size nor a scale"),
+        let spacing = sampling.spacing(target, rank as usize)?;
+        let spacing = spacing.map(|scales| numbers(&g, scales, rank)).transpose()?;
+        Ok(Self { x, sampling, sizes, scales, spacing })
+    }
+
+    /// The factors by which `Resize` reads the same pixels as Paddle at any size, if there are such.
+    ///
+    /// ONNX divides by a scale where Paddle multiplies by its rounded inverse. That changes a
+    /// weight very little, but which pixel is the nearest only a power of two leaves alone.
+    fn exact_factors(&self) -> Option<Vec<f64>> {
+        let known = |value: &Val| Some(value.scalars()?.pop()?.to_f64());
+        let factor = |nth: usize| match (&self.scales, &self.spacing) {
+            (Some(scales), Some(_)) => known(&scales[nth]),
+            (Some(scales), None) if known(&scales[nth])?.fract() == 0.0 => known(&scales[nth]),
+(_, None) => Some(known(&self.sizes[nth])? / self.x.dim(nth as i64 + 2)? as f64),
+            (None, Some(_)) => None,
+        };
+        let is_exact = |factor: &f64| match self.sampling.method {
+            InterpMethod::Nearest => *factor == factor.log2().round().exp2(),
+            // A bicubic result of size one is read elsewhere, and only a factor below two gives one.
+            InterpMethod::Bicubic => factor.fract() == 0.0,
+            _ => (factor * 16.0).fract() == 0.0 && (*factor <= 1.0 || (1.5..=64.0).contains(factor)),
+        };
+        let each = (0..self.sizes.len()).map(|nth| factor(nth).filter(is_exact));
+        each.collect::<Option<_>>().filter(|_| !self.sampling.align_corners)
+    }
+
+    /// Whether `Resize` to the sizes reads the same pixels as Paddle.
+    fn is_exact_by_sizes(&self) -> bool {
+        let is_several = |size: &Val| size.elements().is_some_and(|size| size[0].is_some_and(|size| size > 1));
+        self.spacing.is_none()
+            && match self.sampling.method {
+                InterpMethod::Nearest => false,
+                InterpMethod::Bicubic => self.sampling.align_corners || self.sizes.iter().all(is_several),
+                _ => true,
+            }
+    }
+
+    /// One `Resize`, if that is exact.
+    fn by_one_node(&self) -> Option<Val> {
+        let (g, Sampling { method, align_corners, centre_single, .. }) = (&mut self.x.context(), self.sampling);
+        crate::dtypes::first_opset("Resize", self.x.dtype())?;
+        let coordinates = match (align_corners, self.sampling.is_centred(), centre_single) {
+            (true, ..) => Coordinates::AlignCorners,
+            (_, true, true) => Coordinates::HalfPixel,
+            (_, true, false) => Coordinates::PytorchHalfPixel,
+            (_, false, _) => Coordinates::Asymmetric,
+        };
+        let call = build::resize(self.x).coordinate_transformation_mode(coordinates);
+        let mut call = match method {
+            InterpMethod::Nearest => call.mode(Interpolation::Nearest).nearest_mode(Rounding::Floor),
+            InterpMethod::Bicubic => call.mode(Interpolation::Cubic),
+            _ => call.mode(Interpolation::Linear),
+        };
+        if g.opset() < 13 {
+            // These inputs could not be left out yet.
+            let nothing = g.vector::<f32>(DataType::F32, &[]);
+            call = call.roi(&nothing).scales(&nothing);
+        }
+        if self.is_exact_by_sizes() {
+            let sizes = g.concat(&[self.x.shape().slice(0, 0, 2), g.stack(&self.sizes, 0)], 0);
+            return Some(call.sizes(&sizes).build(g));
+        }
+        let factors = [vec![1.0; 2], self.exact_factors()?].concat();
+        Some(call.scales(&g.vector(DataType::F32, &factors)).build(g))
+    }
+
+    /// Picks and weighs the pixels one axis after the other, the last while the image is smallest.
+    fn by_gathering(&self) -> Val {
+        let g = self.x.context();
+        let float = |value: &Val| g.term(&value.cast(DataType::F32));
+        let distance = |(axis, size): (i64, &Val)| (g.term(size) - g.term(&self.x.size_of(axis))).magnitude();
+        let change = (2..).zip(&self.sizes).map(distance).reduce(|all, next| all + next);
+        let change = float(&change.map_or(g.int(0), Term::val));
+        (0..self.sizes.len()).rev().fold(self.x.clone(), |x, nth| {
+            let (axis, one) = (nth as i64 + 2, change.constant(1));
+            let step = self.spacing.as_ref().map(|scales| {
+                let scale = g.term(&scales[nth]);
+                change.if_below(one, one, float(&(scale.constant(1) / scale).val()))
+            });
+            let samples = self.sampling.along(float(&x.size_of(axis)), float(&self.sizes[nth]), step);
+            let at = float(&self.sizes[nth].iota());
+            let pixels = |pixel: Term| x.gather(axis, &pixel.val().cast(DataType::I64));
+            let taps = match self.sampling.method {
+                InterpMethod::Nearest => return pixels(samples.nearest(at)),
+                InterpMethod::Bicubic => samples.cubic(at).to_vec(),
+                _ => samples.linear(at).to_vec(),
+            };
+            let term = |&(pixel, weight): &(Term, Term)| pixels(pixel) * weight.val().cast(x.dtype()).aligned(axis, x.rank());
+            taps[1..].iter().fold(term(&taps[0]), |sum, tap| sum + term(tap))
         })
     }
 }
 
-/// The nearest `f32` that leads to Paddle's size in either precision. Paddle 2 multiplies in single
-/// precision and Paddle 3 in double; so do ONNX Runtime and ONNX's shape inference.
-fn narrowed(scale: f64, size: Option<i64>) -> f32 {
-    let (near, size) = (scale as f32, size.unwrap_or(0));
-    let single = |scale: f32| (size as f32 * scale) as i64;
-    let double = |scale: f64| (size as f64 * scale) as i64;
-    let wanted = if f64::from(near) == scale {
-        single(near)
-    } else {
-        double(scale)
-    };
-    let agrees = |&near: &f32| single(near) == wanted && double(near.into()) == wanted;
-    [near, near.next_down(), near.next_up()]
-        .into_iter()
-        .find(agrees)
-        .unwrap_or(near)
-}
-
-/// The sizes that scales lead to, in Paddle's precision.
-fn scaled_sizes(x: &Val, scales: &Val) -> Val {
-    let size = |axis: i64| {
-        let scale = scales.scalars()?.get(axis as usize - 2)?.to_f64() as f32;
-        Some((x.dim(axis)? as f32 * scale) as i64)
-    };
-    match (2..x.rank()).map(size).collect::<Option<Vec<_>>>() {
-        Some(sizes) => x.context().ints(&sizes),
-        None => (x.shape().slice(0, 2, i64::MAX).cast(DataType::F32) * scales).cast(DataType::I64),
-    }
-}
-
-/// Paddle multiplies by a rounded ratio where ONNX divides, so for some sizes they disagree about
-/// the nearest element. If the sizes show that, this picks Paddle's elements itself.
-fn nearest_by_index(x: &Val, sizes: &Val, align_corners: bool) -> Option<Val> {
-    const LONGEST_TABLE: i64 = 1 << 14;
-    let (corner, mut agree, mut tables) = (i64::from(align_corners), true, Vec::new());
-    for (axis, size) in (2..).zip(sizes.elements()?) {
-        let size = size.filter(|size| (1..=LONGEST_TABLE).contains(size))?;
-        let (from, to) = (x.dim(axis)? - corner, (size - corner).max(1));
-        let place = |at: i64| match from as f32 / to as f32 * at as f32 {
-            exact if align_corners => exact.round() as i64,
-            exact => exact as i64,
-        };
-        let divided =
-            |at: i64| (at as f32 / (to as f32 / from as f32) + corner as f32 / 2.0) as i64;
-        agree &= (0..size).all(|at| place(at) == divided(at));
-        tables.push((axis, (0..size).map(place).collect::<Vec<_>>()));
-    }
-    let pick = |x: Val, (axis, table): (i64, Vec<i64>)| x.gather(axis, &x.context().ints(&table));
-    (!agree).then(|| tables.into_iter().fold(x.clone(), pick))
-}
-
-/// Resizes an image whose channels come first. Unless `exact_scale`, a scale only sets the size.
-fn resize(
-    x: &Val,
-    request: &Request<'_>,
-    exact_scale: bool,
-    method: InterpMethod,
-    align_corners: bool,
-    align_mode: i32,
-) -> Result<Val> {
-    let g = &mut x.context();
-    let count @ 1..=3 = x.rank() - 2 else {
-        refuse!("{} is no image", x.describe());
-    };
-    let scaled = request.scale_tensor.is_some() || request.scales.iter().any(|&scale| scale > 0.0);
-    let sized = request.out_size.is_some() && request.size_tensor.is_none();
-    if scaled && sized && exact_scale && !align_corners {
-        refuse!("it takes its size from a tensor and its step from a scale; ONNX takes only one");
-    }
-    let by = match request.choose(x, count as usize)? {
-        By::Scales(scales) if align_corners || !exact_scale => By::Sizes(scaled_sizes(x, &scales)),
-        by => by,
-    };
-    let (mode, centred) = match method {
-        InterpMethod::Nearest => (Interpolation::Nearest, false),
-        InterpMethod::Bicubic => (Interpolation::Cubic, true),
-        _ => (Interpolation::Linear, align_mode == 0),
-    };
-    let coordinates = match (align_corners, centred) {
-        (true, _) => Coordinates::AlignCorners,
-        (false, true) => Coordinates::PytorchHalfPixel,
-        (false, false) => Coordinates::Asymmetric,
-    };
-    let mut call = build::resize(x)
-        .mode(mode)
-        .coordinate_transformation_mode(coordinates);
-    if mode == Interpolation::Nearest {
-        call = call.nearest_mode(if align_corners {
-            Rounding::RoundPreferCeil
-        } else {
-            Rounding::Floor
-        });
-    }
-    if g.opset() < 13 {
-        // These inputs could not be left out yet.
-        let nothing = g.vector::<f32>(DataType::F32, &[]);
-        call = call.roi(&nothing).scales(&nothing);
-    }
-    let sizes = match by {
-        By::Scales(scales) => {
-            let all = match scales.scalars() {
-                Some(known) => g.vector(DataType::F32, &[vec![1.into(); 2], known].concat()),
-                None => g.concat(&[g.vector(DataType::F32, &[1, 1]), scales], 0),
-            };
-            return Ok(call.scales(&all).build(g));
-        }
-        By::Sizes(sizes) => sizes,
-    };
-    match (mode, coordinates) {
-        (Interpolation::Nearest, _) => {
-            if let Some(picked) = nearest_by_index(x, &sizes, align_corners) {
-                return Ok(picked);
-            }
-        }
-        (Interpolation::Cubic, Coordinates::PytorchHalfPixel)
-            if sizes
-                .elements()
-                .is_some_and(|sizes| sizes.contains(&Some(1))) =>
-        {
-            refuse!("ONNX samples another point for a bicubic result of size 1");
-        }
-        _ => {}
-    }
-    let all = g.concat(&[x.shape().slice(0, 0, 2), sizes], 0);
-    Ok(call.sizes(&all).build(g))
-}
-
-fn channels_first(x: &Val, format: DataFormat, method: InterpMethod) -> Val {
-    let image = format.enter(x);
-    match (format.channel_axis(), method) {
+fn resize(x: &Val, target: &Target<'_, Val>, format: DataFormat, sampling: Sampling) -> Result<Val> {
+    let image = match (format.enter(x), format.channel_axis(), sampling.method) {
         // Without a node in between, ONNX Runtime undoes the transposition and then cannot resize.
-        (-1, InterpMethod::Bicubic) => image.gather(1, &image.size_of(1).iota()),
-        _ => image,
-    }
+        (image, -1, InterpMethod::Bicubic) => image.gather(1, &image.size_of(1).iota()),
+        (image, ..) => image,
+    };
+    let resize = Resize::new(&image, target, sampling)?;
+    Ok(format.leave(&resize.by_one_node().unwrap_or_else(|| resize.by_gathering())))
 }
 
 macro_rules! interpolations {
-    ($($($op:ident)+ => $name:ident($scale:ident: $ty:ty) = $scales:expr, $exact:literal;)*) => {$(
+    ($(
+        $($op:ident)+ => $name:ident($scale:ident: $ty:ty $(, $flag:ident)*) =
+            $scales:expr, $double_scale:expr, $centre_single:expr, $scale_spaces:expr;
+    )*) => {$(
         #[lowering($(ops::$op,)+ target = Onnx)]
         #[allow(clippy::too_many_arguments)]
         fn $name(
-            x: &Val,
-            out_size: Option<&Val>,
-            size_tensor: Option<&[&Val]>,
-            scale_tensor: Option<&Val>,
-            data_format: DataFormat,
-            out_d: i32,
-            out_h: i32,
-            out_w: i32,
-            $scale: $ty,
-            interp_method: InterpMethod,
-            align_corners: bool,
-            align_mode: i32,
+            x: &Val, out_size: Option<&Val>, size_tensor: Option<&[&Val]>,
+            scale_tensor: Option<&Val>, data_format: DataFormat, out_d: i32, out_h: i32,
+            out_w: i32, $scale: $ty, interp_method: InterpMethod, align_corners: bool,
+            align_mode: i32, $($flag: bool),*
         ) -> Result<Val> {
-            let (x, sizes) = (channels_first(x, data_format, interp_method), [out_d, out_h, out_w]);
-            let request = Request { out_size, size_tensor, scale_tensor, sizes, scales: $scales };
-            let y = resize(&x, &request, $exact, interp_method, align_corners, align_mode)?;
-            Ok(data_format.leave(&y))
+            let target = Target {
+                size_tensor, out_size, scale_tensor,
+                scale: $scales,
+                sizes: [out_d, out_h, out_w],
+                double_scale: $double_scale,
+            };
+            let sampling = Sampling {
+                method: interp_method,
+                align_corners, align_mode,
+                centre_single: $centre_single,
+                scale_spaces: $scale_spaces,
+            };
+            resize(x, &target, data_format, sampling)
         }
     )*};
 }
 
 interpolations! {
     NearestInterp LinearInterp BilinearInterp TrilinearInterp BicubicInterp
-        => interpolate(scale: &[f64]) = scale, true;
+        => interpolate(scale: &[f64], double_scale, centre_single) =
+            scale, double_scale, centre_single, true;
     LegacyNearestInterp LegacyBilinearInterp
-        => legacy_interpolate(scale: f32) = &[scale.into(); 2], false;
+        => legacy_interpolate(scale: f32) = &[scale.into()], false, false, false;
 }

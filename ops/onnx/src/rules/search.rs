@@ -1,9 +1,10 @@
 //! Finding and sorting.
 
-use super::{binary::ordered, prelude::*};
+use super::prelude::*;
+use crate::constant::is_float;
 
 macro_rules! extremes {
-    ($($op:ident => $call:ident,)*) => {$(
+    ($($op:ident => $call:ident, $worst:expr;)*) => {$(
         #[lowering(ops::$op, target = Onnx)]
         fn $call(
             g: &mut Context,
@@ -13,12 +14,17 @@ macro_rules! extremes {
             flatten: bool,
             dtype: DataType,
         ) -> Result<Val> {
+            // A NaN never wins.
+            let x = &match is_float(x.dtype()) {
+                true => x.is_nan().select(&x.like($worst), x),
+                false => x.clone(),
+            };
             let mut find = |x: Val, axis, keep| {
-                build::$call(&ordered(x)).axis(axis).keepdims(keep).build(g).cast(dtype)
+                build::$call(&x).axis(axis).keepdims(keep).build(g).cast(dtype)
             };
             if flatten || x.rank() == 0 {
-                let ones = vec![1; if keepdims { x.rank() as usize } else { 0 }];
-                return Ok(find(x.reshape(&[-1]), 0, false).reshape(&ones));
+                let rank = shape::arg_extreme(&x.sizes(), axis.to_i64(), keepdims, flatten)?.len();
+                return Ok(find(x.reshape(&[-1]), 0, false).reshape(&vec![1; rank]));
             }
             Ok(find(x.clone(), x.axis(axis.to_i64())?, keepdims))
         }
@@ -26,8 +32,8 @@ macro_rules! extremes {
 }
 
 extremes! {
-    Argmax => arg_max,
-    Argmin => arg_min,
+    Argmax => arg_max, f64::NEG_INFINITY;
+    Argmin => arg_min, f64::INFINITY;
 }
 
 #[lowering(ops::Topk, target = Onnx)]
@@ -92,17 +98,16 @@ fn unique(
 
 #[lowering(ops::Searchsorted, target = Onnx)]
 fn searchsorted(sorted_sequence: &Val, values: &Val, out_int32: bool, right: bool) -> Val {
-    let values = values.cast(sorted_sequence.dtype()).unsqueeze(&[-1]);
-    let bounds = match sorted_sequence.rank() {
-        1 => sorted_sequence.clone(),
-        _ => sorted_sequence.unsqueeze(&[-2]),
-    };
-    let passed = if right {
-        bounds.less_or_equal(values)
-    } else {
-        bounds.less(values)
-    };
-    let dtype = if out_int32 {
+    let common = if values.dtype() == sorted_sequence.dtype() { values.dtype() } else { DataType::F64 };
+let wanted = values.cast(common).unsqueeze(&[-1]);
+let bounds = sorted_sequence.cast(common);
+let bounds = if bounds.rank() > 1 { bounds.unsqueeze(&[-2]) } else { bounds };
+let mut passed = if right { bounds.less_or_equal(&wanted) } else { bounds.less(&wanted) };
+if is_float(values.dtype()) {
+// Paddle puts whatever is not finite at the end.
+passed = passed.or((wanted * 0).is_nan());
+}
+let dtype = if out_int32 {
         DataType::I32
     } else {
         DataType::I64

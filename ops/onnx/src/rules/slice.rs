@@ -5,25 +5,29 @@ use super::{
     prelude::*,
 };
 
-/// The ranges that an op names, with ONNX's meaning of the bounds.
+use shape::Backward;
+
+/// The ranges that an op names.
 struct Ranges {
-    axes: Vec<i64>,
-    starts: Val,
-    ends: Val,
-    steps: Option<Val>,
+axes: Vec<i64>,
+starts: Val,
+ends: Val,
+steps: Option<Val>,
+backward: Backward,
 }
 
 impl Ranges {
-    fn new(
+fn new(
         x: &Val,
         axes: &[i64],
         bounds: [&Ints<'_>; 2],
-        steps: Option<&Ints<'_>>,
+        steps: Option<&Ints<'_>>, backward: Backward,
     ) -> Result<Self> {
         let g = x.context();
         let axes = x.axes(axes)?;
         let [starts, ends] = bounds.map(|bound| g.list(bound));
-        let steps = steps.map(|steps| g.list(steps));
+        // Early programs have no steps.
+let steps = steps.map(|steps| g.list(steps)).filter(|steps| steps.dim(0) != Some(0));
         for list in [&starts, &ends].into_iter().chain(&steps) {
             if list.dim(0).is_some_and(|count| count != axes.len() as i64) {
                 refuse!(
@@ -33,59 +37,41 @@ impl Ranges {
                 );
             }
         }
-        let mut ranges = Self {
-            axes,
-            starts,
-            ends,
-            steps,
-        };
-        if let Some(steps) = ranges.steps.as_ref().filter(|_| ranges.has_old_ends()) {
-            let open = steps.less(0).and(ranges.ends.equal(-1));
-            ranges.ends = open.select(&g.int(i64::MIN), &ranges.ends);
-        }
-        Ok(ranges)
-    }
+        Ok(Self { axes, starts, ends, steps, backward })
+}
 
-    /// Going backward, an end of -1 meant "up to the first element" until the betas of Paddle 3.0.
-    fn has_old_ends(&self) -> bool {
-        let forward = |all: Vec<Scalar>| all.iter().all(|step| step.to_i64() > 0);
-        let may_go_back = |steps: &Val| !steps.scalars().is_some_and(forward);
-        self.steps.as_ref().is_some_and(may_go_back)
-    }
+/// The positions in the `index`th range, of a dimension of this size.
+fn places(&self, index: i64, size: &Val) -> Val {
+let g = &mut size.context();
+let step = self.steps.as_ref().map_or(g.int(1), |steps| steps.at(0, index));
+let [size, start, end, by] = [size, &self.starts.at(0, index), &self.ends.at(0, index), &step].map(|it| g.term(it));
+let [first, stop] = self.backward.bounds(size, start, end, by).map(|bound| bound.val());
+build::range(&first, &stop, &step).build(g)
+}
 
-    /// The `index`th range, of the axis `axis` of `x`.
-    fn take_one(&self, index: i64, x: &Val, axis: i64) -> Val {
-        let part = |list: &Val| list.slice(0, index, index + 1);
-        let steps = self.steps.as_ref().map(part);
-        x.slice_by(
-            &[axis],
-            &part(&self.starts),
-            &part(&self.ends),
-            steps.as_ref(),
-        )
-    }
-
-    /// Takes the ranges. An axis in `dropped` has a range of one element, and is removed.
-    fn take(&self, x: &Val, dropped: &[i32]) -> Result<Val> {
-        let g = x.context();
-        let mut dropped = x.axes(dropped)?;
-        dropped.sort_unstable();
-        let kept = (0..)
-            .zip(&self.axes)
-            .filter(|(_, axis)| !dropped.contains(axis));
-        let (indices, axes): (Vec<i64>, Vec<i64>) = kept.unzip();
-        let pick = |list: &Val| list.gather(0, &g.ints(&indices));
-        let steps = self.steps.as_ref().map(pick);
-        let mut x = match axes[..] {
-            [] => x.clone(),
-            _ => x.slice_by(
-                &axes,
-                &pick(&self.starts),
-                &pick(&self.ends),
-                steps.as_ref(),
-            ),
-        };
-        // The end is of no use here: for the index -1 it is 0.
+/// Takes the ranges. An axis in `dropped` has a range of one element, and is removed.
+fn take(&self, x: &Val, dropped: &[i32]) -> Result<Val> {
+let g = x.context();
+let mut dropped = x.axes(dropped)?;
+dropped.sort_unstable();
+// Only going forward do ONNX's bounds mean the same.
+let goes_forward = |&(index, _): &(i64, i64)| {
+let step = |steps: &Val| *steps.elements()?.get(index as usize)?;
+self.steps.as_ref().is_none_or(|steps| step(steps).is_some_and(|step| step > 0))
+};
+let kept = (0..).zip(self.axes.iter().copied()).filter(|(_, axis)| !dropped.contains(axis));
+let (forward, others): (Vec<_>, Vec<_>) = kept.partition(goes_forward);
+let (indices, axes): (Vec<i64>, Vec<i64>) = forward.into_iter().unzip();
+let pick = |list: &Val| list.gather(0, &g.ints(&indices));
+let steps = self.steps.as_ref().map(pick);
+let mut x = match axes[..] {
+[] => x.clone(),
+_ => x.slice_by(&axes, &pick(&self.starts), &pick(&self.ends), steps.as_ref()),
+};
+for (index, axis) in others {
+x = x.gather(axis, &self.places(index, &x.size_of(axis)));
+}
+// The end is of no use here: for the index -1 it is 0.
         for axis in dropped.into_iter().rev() {
             x = match self.axes.iter().position(|&named| named == axis) {
                 Some(index) => x.gather(axis, &self.starts.at(0, index as i64)),
@@ -105,10 +91,11 @@ fn slice(
     _infer_flags: &[i32],
     decrease_axis: &[i32],
 ) -> Result<Val> {
-    Ranges::new(input, &widen(axes), [&starts, &ends], None)?.take(input, decrease_axis)
+    Ranges::new(input, &widen(axes), [&starts, &ends], None, Backward::AsPython)?.take(input, decrease_axis)
 }
 
 #[lowering(ops::StridedSlice, target = Onnx)]
+#[allow(clippy::too_many_arguments)]
 fn strided_slice(
     x: &Val,
     axes: &[i32],
@@ -116,9 +103,9 @@ fn strided_slice(
     ends: Ints<'_>,
     strides: Ints<'_>,
     _infer_flags: &[i32],
-    decrease_axis: &[i32],
-) -> Result<Val> {
-    let ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides))?;
+    decrease_axis: &[i32], python_bounds: bool) -> Result<Val> {
+let backward = Backward::Reading.unless(python_bounds);
+let ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides), backward)?;
     ranges.take(x, decrease_axis)
 }
 
@@ -152,7 +139,7 @@ fn set_value(
     fp64_values: &[f64],
     int32_values: &[i32],
     int64_values: &[i64],
-    fp16_values: &[f32],
+    fp16_values: &[f32], python_bounds: bool,
 ) -> Result<Val> {
     let value = match value {
         Some(value) => value.cast(x.dtype()),
@@ -162,7 +149,7 @@ fn set_value(
             shaped(g, x.dtype(), shape, &values)?
         }
     };
-    let ranges = Ranges::new(x, axes, [&starts, &ends], Some(&steps))?;
+    let ranges = Ranges::new(x, axes, [&starts, &ends], Some(&steps), Backward::Writing.unless(python_bounds))?;
     let dropped = x.axes(decrease_axes)?;
 
     // Narrow `x` one axis at a time, then put each narrower part back into the wider one.
@@ -170,7 +157,7 @@ fn set_value(
     for (index, &axis) in (0..).zip(&ranges.axes) {
         let places = match dropped.contains(&axis) {
             true => ranges.starts.slice(0, index, index + 1),
-            false => ranges.take_one(index, &x.size_of(axis).iota(), 0),
+            false => ranges.places(index, &x.size_of(axis)),
         };
         let narrower = part.gather(axis, &places);
         let places = places.aligned(axis, x.rank()).expand(&narrower.shape());

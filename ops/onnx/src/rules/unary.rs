@@ -25,10 +25,10 @@ direct! {
     Cos => cos,
     Cosh => cosh,
     Erf => erf,
-    Exp => exp,
-    Log => log,
+    
+    
     Reciprocal => reciprocal,
-    Relu => relu,
+    
     Sigmoid => sigmoid,
     Sign => sign,
     Sin => sin,
@@ -36,7 +36,7 @@ direct! {
     Softsign => softsign,
     Sqrt => sqrt,
     Tan => tan,
-    Tanh => tanh,
+    
 }
 
 /// The ops that are a formula of `x` alone.
@@ -53,10 +53,17 @@ formulas! {
     ShareData => share_data(x) = x.clone(),
     Square => square(x) = x * x,
     Rsqrt => rsqrt(x) = x.sqrt().reciprocal(),
-    Log2 => log2(x) = x.log() / LN_2,
-    Log10 => log10(x) = x.log() / LN_10,
+    Relu => relu(x) = match is_float(x.dtype()) {
+        true => build::relu(x).build(&mut x.context()),
+        false => x.maximum(0),
+    },
+    Tanh => tanh(x) = float(x).tanh(),
+    Exp => exp(x) = float(x).exp(),
+    Log => log(x) = float(x).log(),
+    Log2 => log2(x) = log(x) / LN_2,
+    Log10 => log10(x) = log(x) / LN_10,
     // `exp(x) - 1` would lose the digits of a small `x`.
-    Expm1 => expm1(x) = (x * 0.5).tanh() * (x.exp() + 1),
+    Expm1 => expm1(x) = (float(x) * 0.5).tanh() * (exp(x) + 1),
     Silu => silu(x) = x * x.sigmoid(),
     TanhShrink => tanh_shrink(x) = x - x.tanh(),
     Floor => floor(x) = rounded(x, Val::floor),
@@ -66,6 +73,10 @@ formulas! {
     Isinf => isinf(x) = is(x, Val::is_inf),
     Isfinite => isfinite(x) = is(x, |x| x.is_nan().or(x.is_inf())).not(),
     LogicalNot => logical_not(x) = x.cast(DataType::Bool).not(),
+}
+
+fn float(x: &Val) -> Val {
+x.cast(shape::float_dtype(x.dtype()))
 }
 
 /// Integers are whole already, and ONNX does not round them.
@@ -86,42 +97,37 @@ fn is(x: &Val, test: fn(&Val) -> Val) -> Val {
 }
 
 pub(super) fn round_half_away(x: &Val) -> Val {
-    let (size, whole) = (x.abs(), x.abs().floor());
-    let up = (size - &whole).greater_or_equal(0.5).cast(x.dtype());
-    (whole + up) * x.sign()
+shape::rounded(x.context().term(x), false).val()
 }
 
 #[lowering(ops::Round, target = Onnx)]
-fn round(x: &Val, decimals: i32, to_even: bool) -> Result<Val> {
-    if !is_float(x.dtype()) && decimals < 0 {
-        refuse!("integers cannot be rounded to {decimals} decimals");
-    }
-    let whole = |x: &Val| match to_even {
+fn round(x: &Val, decimals: i32, to_even: bool) -> Val {
+let whole = |x: &Val| match to_even {
         true => build::round(x).build(&mut x.context()),
         false => round_half_away(x),
     };
     let unit = 10f64.powi(decimals.saturating_abs());
-    Ok(rounded(x, |x| match decimals {
-        0 => whole(x),
-        1.. => whole(&(x * unit)) / unit,
-        _ => whole(&(x / unit)) * unit,
-    }))
+    rounded(x, |x| match decimals { 0 => whole(x), 1.. => whole(&(x * unit)) / unit, _ => whole(&(x / unit)) * unit, })
 }
 
 #[lowering(ops::Log1p, target = Onnx)]
 fn log1p(x: &Val) -> Val {
     // The quotient undoes the rounding of `1 + x`.
-    let sum = x + 1;
+    let x = &float(x);
+let sum = x + 1;
     let corrected = sum.log() * (x / (&sum - 1));
-    sum.equal(1).or(is(x, Val::is_inf)).select(x, corrected)
+    sum.equal(1).or(x.equal(f64::INFINITY)).select(x, corrected)
 }
 
 #[lowering(ops::Pow, target = Onnx)]
 fn pow(g: &mut Context, x: &Val, y: Number<'_>) -> Val {
-    match g.number(x.dtype(), &y) {
-        exponent if exponent.is(2.0) => x * x,
-        exponent => x.pow(exponent),
-    }
+    let exponent = g.number(x.dtype(), &y);
+match exponent.scalars().as_deref() {
+_ if exponent.is(2.0) => x * x,
+// ONNX Runtime raises integers as floats, which loses digits.
+Some(&[Scalar::Int(times @ 1..=63)]) => (1..times).fold(x.clone(), |all, _| all * x),
+_ => x.pow(exponent),
+}
 }
 
 #[lowering(ops::Scale, target = Onnx)]
@@ -167,7 +173,7 @@ fn logit(x: &Val, eps: f64) -> Val {
     let chance = if eps == 0.0 {
         x.clone()
     } else {
-        x.clip(eps, 1.0 - eps)
+        x.minimum(x.like(1) - eps).maximum(eps)
     };
     (&chance / (chance.like(1) - &chance)).log()
 }

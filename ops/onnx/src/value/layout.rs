@@ -63,7 +63,25 @@ impl Val {
         build::reshape(self, shape).build(&mut self.context())
     }
 
-    /// Its elements as a list of `int64`.
+    /// Gives it these very sizes, of which any may be zero.
+pub fn with_sizes(&self, sizes: &Val) -> Val {
+let is_positive = |all: Vec<Option<i64>>| all.iter().all(|size| size.is_some_and(|size| size > 0));
+let has_elements = self.known_dims().is_some_and(is_positive);
+match (self.context.opset(), sizes.dim(0)) {
+_ if has_elements || sizes.elements().is_some_and(is_positive) => self.reshape_to(sizes),
+(..14, Some(rank @ 1..)) => {
+// A 0 keeps a dimension, so those that it keeps are emptied first.
+let mut line = vec![1; rank as usize];
+line[0] = -1;
+let emptied = self.reshape(&line).expand(&sizes.minimum(1));
+let dims = sizes.elements().unwrap_or_else(|| vec![None; line.len()]);
+emptied.reshape_to(sizes).with_dims(&dims)
+}
+_ => build::reshape(self, sizes).allowzero(true).build(&mut self.context()),
+}
+}
+
+/// Its elements as a list of `int64`.
     pub fn as_list(&self) -> Val {
         self.reshape(&[-1]).cast(DataType::I64)
     }

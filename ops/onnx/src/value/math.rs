@@ -193,11 +193,15 @@ impl Val {
             return call.build(g);
         }
         let rest = call.fmod(true).build(g);
-        let signs_differ = (rest.sign() * divisor.sign()).less(0);
-        signs_differ.select(&(&rest + divisor), &rest)
-    }
+        rest.rounded_up(&divisor).select(&(&rest + divisor), &rest)
+}
 
-    /// `self * factor + offset`, without the steps that change nothing.
+/// Whether a division that rounded toward zero, and left this, rounded up.
+pub(crate) fn rounded_up(&self, divisor: &Val) -> Val {
+(self.sign() * divisor.sign()).less(0)
+}
+
+/// `self * factor + offset`, without the steps that change nothing.
     pub fn affine(&self, factor: impl Operand, offset: impl Operand) -> Val {
         let (factor, offset) = (factor.beside(self), offset.beside(self));
         let scaled = if factor.is(1.0) {

@@ -1,11 +1,14 @@
 //! A tensor of the ONNX graph, and the helpers that rules are written with.
 
+mod blocks;
 mod layers;
 mod layout;
 mod math;
+mod term;
 
 pub use layers::Window;
 pub use math::Operand;
+pub use term::Term;
 
 use crate::{
     Context,
@@ -62,7 +65,12 @@ impl Val {
         })
     }
 
-    /// Its number of axes. An unknown rank fails the conversion.
+    /// Its dimensions, as the functions of [`op_catalog::shape`] take them.
+pub fn sizes(&self) -> Vec<Option<usize>> {
+crate::infer::shape_of(&self.dims())
+}
+
+/// Its number of axes. An unknown rank fails the conversion.
     pub fn rank(&self) -> i64 {
         self.dims().len() as i64
     }
@@ -125,7 +133,12 @@ impl Val {
         state.elements.of(state.builder.graph(), self.id)
     }
 
-    /// Whether it is a constant that holds just this number.
+    pub(crate) fn of_any_rank(&self) -> Option<Val> {
+let id = *self.context.state().of_any_rank.get(&self.id)?;
+Some(Val::new(&self.context, id))
+}
+
+/// Whether it is a constant that holds just this number.
     pub(crate) fn is(&self, number: f64) -> bool {
         matches!(self.scalars().as_deref(), Some([only]) if only.to_f64() == number)
     }

@@ -1,6 +1,10 @@
 //! Writes into the ops what only the release that saved them tells, as attributes or as other ops.
 //! Nothing after this knows a release.
+//!
+//! An op's defaults are what Paddle 2 does. An attribute may choose another kernel, so it is set
+//! only where it can change the result.
 
+mod images;
 mod numbers;
 mod slicing;
 
@@ -26,8 +30,8 @@ impl Release {
     }
 }
 
-pub(super) fn restate(it: &mut Editor, release: Release) -> Result<(), String> {
-    numbers::restate(it, release)?;
-    slicing::restate(it, release)?;
-    Ok(())
+pub(super) fn restate(it: &mut Editor, release: Release) {
+    numbers::restate(it, release);
+    images::restate(it, release);
+    slicing::restate(it, release);
 }

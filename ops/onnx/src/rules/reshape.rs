@@ -1,10 +1,10 @@
 //! Ops that change a tensor's shape, or repeat and reorder its elements.
 
-use super::{prelude::*, search::owners};
-use crate::{infer::product, value::axis_of};
+use super::{prelude::*, reduction::flagged, search::owners};
+use crate::{infer::product, problem::FIX_SHAPES, value::axis_of};
 
 #[lowering(ops::Shape, target = Onnx)]
-fn shape(input: &Val) -> Val {
+fn shape32(input: &Val) -> Val {
     input.shape().cast(DataType::I32)
 }
 
@@ -19,8 +19,20 @@ fn numel(x: &Val) -> Val {
 }
 
 #[lowering(ops::Reshape, ops::LegacyReshape, target = Onnx)]
-fn reshape(g: &mut Context, x: &Val, shape: Ints<'_>) -> Val {
-    x.reshape_to(&g.list(&shape))
+fn reshape(g: &mut Context, x: &Val, shape: Ints<'_>) -> Result<Val> {
+let target = g.list(&shape);
+let known = target.elements().and_then(|all| all.into_iter().collect::<Option<Vec<_>>>());
+let Some(known) = known.filter(|_| x.known_dims().is_some_and(|dims| dims.contains(&Some(0)))) else {
+return Ok(x.reshape_to(&target));
+};
+// Of an empty tensor, ONNX can neither infer a size nor take 0 for one.
+let size = |(axis, size): (i64, Option<usize>)| match size {
+Some(size) => Ok(g.int(size as i64)),
+None if known[axis as usize] == 0 => Ok(x.size_of(axis)),
+None => refuse!("the sizes of an empty tensor must be known; {FIX_SHAPES}"),
+};
+let sizes = (0..).zip(shape::reshape(&x.sizes(), &known)?).map(size).collect::<Result<Vec<_>>>()?;
+Ok(x.with_sizes(&g.stack(&sizes, 0)))
 }
 
 #[lowering(ops::Flatten, target = Onnx)]
@@ -35,15 +47,17 @@ fn flatten(g: &mut Context, x: &Val, start_axis: i32, stop_axis: i32) -> Result<
     if start == stop {
         return Ok(x.clone());
     }
-    // -1 would not do: it has no meaning beside an empty axis.
-    let joined = match product(&x.dims()[start as usize..=stop as usize]) {
-        Some(size) => g.ints(&[size]),
-        None => x.shape().slice(0, start, stop + 1).reduce_prod(&[0], true),
-    };
-    let mut sizes = vec![g.ints(&vec![0; start as usize]), joined];
-    sizes.extend((stop + 1..x.rank()).map(|axis| x.size_of(axis).as_list()));
-    sizes.retain(|part| part.dim(0) != Some(0));
-    Ok(x.reshape_to(&g.concat(&sizes, 0)))
+    if (start, stop) == (1, x.rank() - 1) {
+return Ok(build::flatten(x).build(g));
+}
+// -1 would not do: it has no meaning beside an empty axis.
+let joined = match product(&x.dims()[start as usize..=stop as usize]) {
+Some(size) => g.ints(&[size]),
+None => x.shape().slice(0, start, stop + 1).reduce_prod(&[0], true),
+};
+let mut sizes = vec![x.shape().slice(0, 0, start), joined, x.shape().slice(0, stop + 1, i64::MAX)];
+sizes.retain(|part| part.dim(0) != Some(0));
+Ok(x.with_sizes(&g.concat(&sizes, 0)))
 }
 
 #[lowering(ops::Flatten2, target = Onnx)]
@@ -55,22 +69,19 @@ fn flatten2(g: &mut Context, x: &Val, axis: i32) -> Result<Val> {
 
 #[lowering(ops::Squeeze, target = Onnx)]
 fn squeeze(g: &mut Context, x: &Val, axis: &IntArray) -> Result<Val> {
-    let listed = |at: &i64| axis.is_empty() || axis.contains(at) || axis.contains(&(at - x.rank()));
-    let candidates = (0..x.rank()).filter(listed);
-    let (ones, unknown): (Vec<_>, Vec<_>) = candidates
-        .filter(|&at| matches!(x.dim(at), Some(1) | None))
-        .partition(|&at| x.dim(at).is_some());
-    // Paddle leaves an axis alone unless its size is one. The declared rank shows which it meant.
-    let removed = g.result_rank().map(|rank| (x.rank() - rank) as usize);
-    if unknown.is_empty() || removed == Some(ones.len()) && axis.is_empty() {
-        return Ok(x.squeeze(&ones));
-    }
-    if removed.is_some_and(|removed| removed != ones.len() + unknown.len()) {
-        x.fixed_dim(unknown[0])?;
-    }
-    let mut axes = [ones, unknown].concat();
-    axes.sort_unstable();
-    Ok(x.squeeze(&axes))
+let dropped = match shape::squeezed(&x.sizes(), axis) {
+Err(error) => refuse!("{error}; {FIX_SHAPES}"),
+Ok(dropped) => dropped,
+};
+let axes = flagged(&dropped);
+let guessed = x.squeeze(&axes);
+if axes.iter().any(|&axis| x.dim(axis).is_none()) {
+// Paddle leaves an axis alone unless its size turns out to be one.
+let kept = x.shape().equal(1).and(g.vector(DataType::Bool, &dropped)).not();
+let loose = x.with_sizes(&x.shape().gather(0, &kept.non_zero().at(0, 0)));
+g.state_mut().of_any_rank.insert(guessed.id, loose.id);
+}
+Ok(guessed)
 }
 
 #[lowering(ops::Unsqueeze, target = Onnx)]
@@ -165,13 +176,13 @@ fn roll(g: &mut Context, x: &Val, shifts: Ints<'_>, axis: &[i64], dims: &[i64]) 
     let turn = |x: Val, (index, &axis): (i64, &i64)| -> Result<Val> {
         let axis = x.axis(axis)?;
         let size = x.size_of(axis);
-        let cut = (&size - shifts.at(0, index).remainder(&size)).as_list();
+        let cut = (&size - shifts.at(0, index).remainder(size.maximum(1))).as_list();
         let tail = x.slice_by(&[axis], &cut, &g.ints(&[i64::MAX]), None);
         let head = x.slice_by(&[axis], &g.ints(&[0]), &cut, None);
         Ok(g.concat(&[tail, head], axis).with_dims(&x.dims()))
     };
     match axes {
-        [] => Ok(turn(x.reshape(&[-1]), (0, &0))?.reshape_to(&x.shape())),
+        [] => Ok(turn(x.reshape(&[-1]), (0, &0))?.with_sizes(&x.shape())),
         _ => (0..).zip(axes).try_fold(x.clone(), turn),
     }
 }

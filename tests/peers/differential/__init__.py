@@ -1,0 +1,1 @@
+"""Random programs through Paddle's public API, checked against `opreg`."""
