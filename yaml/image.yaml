@@ -157,7 +157,8 @@
 
 - op: grid_sample (grid_sampler)
   doc: Samples `x` at the points of `grid`, whose coordinates run from -1 to 1. The `nearest` of two
-    pixels is the one further from zero, or with `to_even` the even one.
+    pixels is the one further from zero, or with `to_even` the even one. Without that, a point of a
+      volume is outside it once it is past the centre of the last pixel.
   args: (Tensor x, Tensor grid, str mode = "bilinear", str padding_mode = "zeros",
     bool align_corners = true, bool to_even = false)
   output: Tensor(out)

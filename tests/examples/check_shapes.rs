@@ -23,7 +23,10 @@ fn run(case: &Path) -> Result<(Graph, Real), Box<dyn Error>> {
     let mut graph = Graph::load(case)?;
     let read = graph.ops(BlockId::ROOT).flat_map(|op| op.reads());
     let is_tensor = |&id: &VarId| graph[id].kind == TensorKind::Dense && !graph[id].unset;
-    let wanted: BTreeSet<_> = read.chain(graph.outputs().to_vec()).filter(is_tensor).collect();
+    let wanted: BTreeSet<_> = read
+        .chain(graph.outputs().to_vec())
+        .filter(is_tensor)
+        .collect();
     graph[BlockId::ROOT].results = wanted.iter().copied().collect();
     let mut inputs = Vec::new();
     for &id in graph.inputs() {
@@ -44,9 +47,15 @@ fn check(op: OpRef<'_>, real: &Real) -> Result<(), String> {
     let definition = registry.find(&op.op_type).map_err(|it| it.to_string())?;
     let schema = definition.schema();
     let is_in = |names: &str| names.split_whitespace().any(|name| name == schema.name);
-    let mut readings = schema.attrs.iter().flat_map(|attr| definition.read(&op, attr));
+    let mut readings = schema
+        .attrs
+        .iter()
+        .flat_map(|attr| definition.read(&op, attr));
     let has_operand = readings.any(|reading| matches!(reading.value, AttrValue::Tensor(_)))
-        || schema.name.ends_with("interp") && SIZE_SLOTS.iter().any(|slot| !op.input_variables(slot).is_empty());
+        || schema.name.ends_with("interp")
+            && SIZE_SLOTS
+                .iter()
+                .any(|slot| !op.input_variables(slot).is_empty());
     let hidings: [fn(usize) -> bool; 3] = [|_| false, |_| true, |axis| axis % 2 == 0];
     for (nth, is_hidden) in hidings.into_iter().enumerate() {
         let known = |id| {
@@ -70,7 +79,11 @@ fn check(op: OpRef<'_>, real: &Real) -> Result<(), String> {
             let is_right = (inferred.dtype, inferred.shape.len()) == (real.dtype, real.shape.len())
                 && inferred.shape.iter().zip(&real.shape).all(fits);
             if !is_right {
-                return Err(format!("it says {}, not {}", inferred.describe(), real.describe()));
+                return Err(format!(
+                    "it says {}, not {}",
+                    inferred.describe(),
+                    real.describe()
+                ));
             }
         }
     }
@@ -87,13 +100,19 @@ fn cases_in(folder: &Path) -> Vec<Box<Path>> {
 
 fn main() -> ExitCode {
     let (mut checked, mut kinds, mut wrong, mut refused) = (0, BTreeSet::new(), 0, 0);
-    for case in std::env::args().skip(1).flat_map(|folder| cases_in(folder.as_ref())) {
+    for case in std::env::args()
+        .skip(1)
+        .flat_map(|folder| cases_in(folder.as_ref()))
+    {
         // Whether a case may be refused is for `check_outputs.py` to say.
         let Ok((graph, real)) = run(&case) else {
             refused += 1;
             continue;
         };
-        for op in graph.ops(BlockId::ROOT).filter(|op| op.role == Role::Kernel) {
+        for op in graph
+            .ops(BlockId::ROOT)
+            .filter(|op| op.role == Role::Kernel)
+        {
             checked += 1;
             kinds.insert(op.op_type.clone());
             if let Err(fault) = check(op, &real) {
@@ -103,6 +122,8 @@ fn main() -> ExitCode {
         }
     }
     let kinds = kinds.len();
-    println!("{wrong} of {checked} ops of {kinds} kinds have a wrong shape; {refused} cases do not run");
+    println!(
+        "{wrong} of {checked} ops of {kinds} kinds have a wrong shape; {refused} cases do not run"
+    );
     ExitCode::from(u8::from(wrong > 0 || checked == 0))
 }

@@ -8,6 +8,7 @@ Each side reports its best of ten runs of a model that is already loaded.
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from check_outputs import by_run, verdict
@@ -28,7 +29,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             case = Path(scratch, name)
             paddle, ours = run_paddle(name, case), run_ours(case)
-            check(case, Path(scratch, "out"))
+            outcome = verdict(partial(by_run, "cpu"), case)
+            assert outcome == "right", outcome
         print(f"{name:16}{ours:10.2f}{paddle:12.2f}{paddle / ours:7.1f}", flush=True)
 
 

@@ -86,7 +86,7 @@ def by_onnx(flags: list[str], case: Path, scratch: Path) -> list[Any]:
     for output, value in zip(outputs, onnx.load_from_string(model).graph.output):
         sizes = sizes_of(value)
         fits = len(sizes) == output.ndim and all(size in (-1, real) for size, real in zip(sizes, output.shape))
-        assert fits, f"declared as {sizes}, but is {output.shape}"
+        assert fits or re.fullmatch(known.OF_ANY_RANK, case.name), f"declared as {sizes}, but is {output.shape}"
     return outputs
 
 
@@ -122,12 +122,16 @@ def verdict(way: Callable[[Path, Path], list[Any]], case: Path) -> str:
             compare(output, np.load(case / f"expected_{index}.npy"), facts)
         assert facts.get("open") in (None, *known.OPEN), f"unlisted: {facts['open']}"
     except Refused as refusal:
+        # A list of reasons has a line for each, and any other message is one.
         lines = [line for line in str(refusal).splitlines() if not re.search(known.FRAME, line)]
-        names = [known.refusal(case.name, line) for line in lines]
+        lines = lines if re.match(known.FRAME, str(refusal).splitlines()[0]) else [" ".join(lines)]
+        names = [known.refusal(known.REFUSALS, case.name, line) for line in lines]
         if names and all(names):
             return f"refused: {names[0]}"
         return f"FAILED: an unlisted refusal: {lines[names.index(None)] if names else refusal}"
     except Exception as error:  # noqa: BLE001 (ONNX Runtime has error types of its own)
+        if name := known.refusal(known.STOPS, case.name, str(error)):
+            return f"stopped by the runtime: {name}"
         return f"FAILED: {' '.join(str(error).split())[:500]}"
     return f"left open: {facts['open']}" if "open" in facts else "right"
 

@@ -11,6 +11,8 @@ OPEN = (
     "NaN in a maximum",
     # It is NaN or infinite by its place in the tensor.
     "the root of infinity",
+    # The CPU kernel gives NaN or crashes, and the GPU kernel gives zeros.
+    "a box with no samples",
 )
 
 # Programs that are not tried, since Paddle's result is whatever its memory holds.
@@ -18,6 +20,7 @@ UNDEFINED = (
     "an index into nothing",
     "a result that is never written",
     "a negative index or axis in Paddle 2",
+    "a strided range that lies past the end, in Paddle 2",
     "an integer to a negative power, which hangs",
     "`atan2` broadcasts only declared sizes",
 )
@@ -39,13 +42,28 @@ REFUSALS: list[tuple[str, str, str]] = [
     ("the norm of a tensor with no axes", "norm", r"axis -?\d is out of range for 0 dimensions"),
     ("`put_along_axis` beyond sums and products", "put_along_axis", r"`reduce` .* with `include_self`"),
     ("encoding boxes", "box_coder", r"only decoding can be converted"),
+    ("float64 on OpenVINO", "", r"is float64, and OpenVINO computes in float32"),
+    ("a volume on OpenVINO", "grid_sample", r"OpenVINO cannot read the model.*GridSample is only"),
+    ("an empty tensor that OpenVINO rejects", "set_item|take_along_axis", r"OpenVINO cannot read the model.*Elements"),
+    ("NaN on OpenVINO", "", r"an input holds NaN"),
+    ("large integers on OpenVINO", "large_integers|slice|strided_slice|full|power|power_of_number|prod|cumprod", r"an integer reaches"),
     ("an adaptive threshold", "multiclass_nms", r"`nms_eta` is"),
 ]
 
 
-def refusal(case: str, line: str) -> str | None:
+# The same for errors of ONNX Runtime, where only the sizes in a run tell that ONNX has no result.
+STOPS: list[tuple[str, str, str]] = [
+    ("a filter larger than the image", r"conv\dd|image_chain", r"Conv node.* Invalid input shape"),
+    ("a transposed convolution with an empty result", r"conv\dd_transpose", r"Computed output dimension is <= 0"),
+]
+
+# The cases whose rank a run may find to be other than the declared one, as it does in Paddle.
+OF_ANY_RANK = r"squeeze.*"
+
+
+def refusal(entries: list[tuple[str, str, str]], case: str, line: str) -> str | None:
     """The name of the entry that allows this line of a refusal."""
-    for name, cases, message in REFUSALS:
+    for name, cases, message in entries:
         if re.fullmatch(rf"({cases or '.*'})(-\d+)?", case) and re.search(message, line):
             return name
     return None

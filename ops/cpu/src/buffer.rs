@@ -72,11 +72,11 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<
 
 /// As [`collect`], for items that may be errors.
 pub(crate) fn try_collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
-let mut all = reserve(items.len())?;
-for item in items {
-all.push(item?);
-}
-Ok(all)
+    let mut all = reserve(items.len())?;
+    for item in items {
+        all.push(item?);
+    }
+    Ok(all)
 }
 
 impl<T: Element> From<Vec<T>> for Buffer<T> {
@@ -118,5 +118,3 @@ impl<T: Element> DerefMut for Buffer<T> {
         &mut self.block[..self.len]
     }
 }
-
-

@@ -103,11 +103,11 @@ pub(crate) trait Number: Element + ndarray::LinalgScalar {
     }
 
     #[inline]
-#[expect(clippy::eq_op, reason = "only a NaN differs from itself")]
-fn is_nan_value(self) -> bool {
-self != self
-}
-/// `self`, unless `bound` is greater. A NaN stays.
+    #[expect(clippy::eq_op, reason = "only a NaN differs from itself")]
+    fn is_nan_value(self) -> bool {
+        self != self
+    }
+    /// `self`, unless `bound` is greater. A NaN stays.
     #[inline]
     fn at_least(self, bound: Self) -> Self {
         if self < bound { bound } else { self }
@@ -153,7 +153,9 @@ macro_rules! integer {
 integer!(u8, i8, i32, i64);
 
 /// `f32` or `f64`. The `fast_` functions of `f32` are free of calls, so their loops vectorise.
-pub(crate) trait Float: Number + crate::shape::Arithmetic + num_traits::Float + num_traits::NumAssignOps {
+pub(crate) trait Float:
+    Number + crate::shape::Arithmetic + num_traits::Float + num_traits::NumAssignOps
+{
     fn fast_exp(self) -> Self;
     fn fast_tanh(self) -> Self;
     fn fast_erf(self) -> Self;

@@ -28,8 +28,6 @@ mod read;
 mod run;
 mod tensor;
 
-
-
 // Links the catalogue, whose definitions a program's ops are read by.
 use op_catalog as _;
 

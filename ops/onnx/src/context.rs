@@ -3,10 +3,13 @@
 use crate::{
     Val,
     constant::from_scalars,
-    dtypes, infer::{self, Elements}, onnx::build, opset,
+    dtypes,
+    infer::{self, Elements},
+    onnx::build,
+    opset,
     problem::Cause,
 };
-use op_model::{HostTensor, Op, VarId, builder::GraphBuilder};
+use op_model::{Graph, HostTensor, Op, VarId, builder::GraphBuilder};
 use op_registry::{
     DataType, IntArray, OrTensor, Scalar,
     builder::{Builder, Node},
@@ -37,25 +40,26 @@ pub(crate) struct State {
     /// The `int8` tensor behind each float tensor that holds quantised values.
     pub(crate) quantized: HashMap<VarId, VarId>,
     /// For a tensor whose rank rests on a guess, the same tensor at the rank that a run finds. If
-/// the guess is wrong, the run fails where it computes the first.
-pub(crate) of_any_rank: HashMap<VarId, VarId>,
-/// The declared rank of each result of the op that is being lowered.
+    /// the guess is wrong, the run fails where it computes the first.
+    pub(crate) of_any_rank: HashMap<VarId, VarId>,
+    /// The declared rank of each result of the op that is being lowered.
     pub(crate) result_ranks: Vec<Option<usize>>,
     constants: HashMap<HostTensor, VarId>,
     opset: u32,
 }
 
 impl Context {
-    pub(crate) fn new(opset: u32) -> Self {
+    /// Goes on building `graph`.
+    pub(crate) fn over(graph: Graph, opset: u32) -> Self {
         Self(Rc::new(RefCell::new(State {
-            builder: GraphBuilder::new(),
+            builder: graph.into(),
             elements: Elements::default(),
             causes: Vec::new(),
             unavailable: HashMap::new(),
             empty_arrays: HashSet::new(),
             quantized: HashMap::new(),
             of_any_rank: HashMap::new(),
-result_ranks: Vec::new(),
+            result_ranks: Vec::new(),
             constants: HashMap::new(),
             opset,
         })))
@@ -177,32 +181,43 @@ impl Builder for Context {
     }
 
     fn add(&mut self, mut node: Node<Val>) {
-let data = node.inputs.get(usize::from(node.schema.saved == "Where"));
-let dtype = data.and_then(|(_, values)| values.first()).map(Val::dtype);
-let carrier = dtype.and_then(|dtype| dtypes::carrier(&node.schema.saved, dtype, self.opset()));
-let Some((dtype, carrier)) = dtype.zip(carrier) else {
-return self.push(node);
-};
-// The op is done in a wider dtype that holds every value.
-let is_data = |slot: &str| !matches!(slot, "condition" | "k" | "axis" | "axes" | "pads");
-let inputs = node.inputs.iter_mut().filter(|(slot, _)| is_data(slot));
-for value in inputs.flat_map(|(_, values)| values).filter(|value| value.dtype() == dtype) {
-*value = value.cast(carrier);
-}
-let gives_data = !matches!(&*node.schema.saved, "ArgMax" | "ArgMin" | "Greater" | "Less" | "LessOrEqual");
-let first = node.outputs.first_mut().and_then(|(_, values)| values.first_mut()).filter(|_| gives_data);
-let narrowing = first.map(|first| {
-let wide = self.make_output(node.schema);
-build::cast(&wide, dtype).giving_out(&std::mem::replace(first, wide.clone()))
-});
-self.push(node);
-narrowing.map(|cast| cast.build(self));
-}
+        let data = node.inputs.get(usize::from(node.schema.saved == "Where"));
+        let dtype = data.and_then(|(_, values)| values.first()).map(Val::dtype);
+        let carrier =
+            dtype.and_then(|dtype| dtypes::carrier(&node.schema.saved, dtype, self.opset()));
+        let Some((dtype, carrier)) = dtype.zip(carrier) else {
+            return self.push(node);
+        };
+        // The op is done in a wider dtype that holds every value.
+        let is_data = |slot: &str| !matches!(slot, "condition" | "k" | "axis" | "axes" | "pads");
+        let inputs = node.inputs.iter_mut().filter(|(slot, _)| is_data(slot));
+        for value in inputs
+            .flat_map(|(_, values)| values)
+            .filter(|value| value.dtype() == dtype)
+        {
+            *value = value.cast(carrier);
+        }
+        let gives_data = !matches!(
+            &*node.schema.saved,
+            "ArgMax" | "ArgMin" | "Greater" | "Less" | "LessOrEqual"
+        );
+        let first = node
+            .outputs
+            .first_mut()
+            .and_then(|(_, values)| values.first_mut())
+            .filter(|_| gives_data);
+        let narrowing = first.map(|first| {
+            let wide = self.make_output(node.schema);
+            build::cast(&wide, dtype).giving_out(&std::mem::replace(first, wide.clone()))
+        });
+        self.push(node);
+        narrowing.map(|cast| cast.build(self));
+    }
 }
 
 impl Context {
-fn push(&mut self, node: Node<Val>) {
-let schema = node.schema;
+    fn push(&mut self, node: Node<Val>) {
+        let schema = node.schema;
         let state = &mut *self.state_mut();
         let block = state.builder.block();
         state.builder.push(Op::from_node(node, |value| value.id));

@@ -1,6 +1,8 @@
 //! The dtypes that each op takes, both by ONNX's definition and in ONNX Runtime.
 
-use op_registry::DataType::{self, BF16, Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
+use op_registry::DataType::{
+    self, BF16, Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64,
+};
 
 const NEVER: u32 = u32::MAX;
 
@@ -52,5 +54,7 @@ pub(crate) fn first_opset(op: &str, dtype: DataType) -> Option<u32> {
 pub(crate) fn carrier(op: &str, dtype: DataType, opset: u32) -> Option<DataType> {
     let takes = |dtype| first_opset(op, dtype).is_some_and(|since| since <= opset);
     let is_narrow = matches!(dtype, Bool | I8 | U8 | I16 | U16 | I32);
-    [I32, I64].into_iter().find(|&wider| is_narrow && !takes(dtype) && takes(wider))
+    [I32, I64]
+        .into_iter()
+        .find(|&wider| is_narrow && !takes(dtype) && takes(wider))
 }

@@ -53,12 +53,11 @@ pub(crate) fn check(schema: &Schema, op: OpRef<'_>, opset: u32) -> Option<Cause>
             _ => {}
         }
     } else if let Some(dtype) = op.reads().first().and_then(|&id| graph[id].dtype) {
-match dtypes::first_opset(name, dtype) {
-Some(since) => needs.push((since, format!(" of {dtype}"))),
-None => return Some(format!("ONNX Runtime has no `{name}` of {dtype}").into()),
-}
-}
-let (since, detail) = needs.into_iter().filter(|need| need.0 > opset).max()?;
+        match dtypes::first_opset(name, dtype) {
+            Some(since) => needs.push((since, format!(" of {dtype}"))),
+            None => return Some(format!("ONNX Runtime has no `{name}` of {dtype}").into()),
+        }
+    }
+    let (since, detail) = needs.into_iter().filter(|need| need.0 > opset).max()?;
     Some(Cause::needs_opset(since, &format!("`{name}`{detail}")))
 }
-

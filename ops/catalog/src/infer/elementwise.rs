@@ -14,7 +14,7 @@ fn cast(x: &TensorMeta, dtype: DataType) -> TensorMeta {
 
 #[infer_meta(ops::Exp)]
 fn float(x: &TensorMeta) -> TensorMeta {
-cast(x, shape::float_dtype(x.dtype))
+    cast(x, shape::float_dtype(x.dtype))
 }
 
 #[infer_meta(ops::Isnan)]
@@ -50,32 +50,35 @@ fn logical(x: &TensorMeta, y: &TensorMeta) -> Result<TensorMeta> {
 
 #[infer_meta(ops::Atan2)]
 fn atan2(x: &TensorMeta, y: &TensorMeta) -> Result<TensorMeta> {
-let is_integer = matches!(x.dtype, DataType::I32 | DataType::I64);
-Ok(cast(&broadcast(x, y)?, if is_integer { DataType::F64 } else { x.dtype }))
+    let is_integer = matches!(x.dtype, DataType::I32 | DataType::I64);
+    Ok(cast(
+        &broadcast(x, y)?,
+        if is_integer { DataType::F64 } else { x.dtype },
+    ))
 }
 
 #[infer_meta(ops::Lerp)]
 fn lerp(x: &TensorMeta, y: &TensorMeta, weight: &TensorMeta) -> Result<TensorMeta> {
-broadcast(&broadcast(x, y)?, weight)
+    broadcast(&broadcast(x, y)?, weight)
 }
 
 #[infer_meta(ops::Where)]
 fn choose(condition: &TensorMeta, x: &TensorMeta, y: &TensorMeta) -> Result<TensorMeta> {
-let both = broadcast(x, y)?;
-broadcast(&both, &cast(condition, both.dtype))
+    let both = broadcast(x, y)?;
+    broadcast(&both, &cast(condition, both.dtype))
 }
 
 #[infer_meta(ops::MaskedFill)]
 fn masked_fill(x: &TensorMeta, mask: &TensorMeta, value: &TensorMeta) -> Result<TensorMeta> {
-choose(mask, x, &cast(value, x.dtype))
+    choose(mask, x, &cast(value, x.dtype))
 }
 
 #[infer_meta(ops::AddN)]
 fn add_n(inputs: &[&TensorMeta]) -> Result<TensorMeta> {
-common("inputs", inputs)
+    common("inputs", inputs)
 }
 
 #[infer_meta(ops::AddGrad)]
 fn pair(x: &TensorMeta, y: &TensorMeta) -> (TensorMeta, TensorMeta) {
-(x.clone(), y.clone())
+    (x.clone(), y.clone())
 }

@@ -18,7 +18,6 @@ mod reduction;
 mod search;
 mod slicing;
 
-
 use crate::shape::{self, MAX_RANK, Shape, widened};
 use crate::{ensure, error, ops};
 use op_registry::{DataType, Error, IntArray, OrTensor, Result, Scalar, TensorMeta, infer_meta};
@@ -62,7 +61,10 @@ fn count(list: &List<'_>) -> Result<usize> {
 /// The same for a list that decides the rank of a result.
 fn length(list: &List<'_>) -> Result<usize> {
     let len = count(list)?;
-    ensure!(len <= MAX_RANK, "a tensor may have {MAX_RANK} dimensions, not {len}");
+    ensure!(
+        len <= MAX_RANK,
+        "a tensor may have {MAX_RANK} dimensions, not {len}"
+    );
     Ok(len)
 }
 
@@ -107,6 +109,8 @@ fn sizes(name: &str, list: &List<'_>) -> Result<Dims> {
 /// What all tensors of a list have in common.
 fn common(name: &str, parts: &[&TensorMeta]) -> Result<TensorMeta> {
     let shape = shape::common(name, parts.iter().map(|part| &part.shape[..]))?;
-    parts.iter().try_for_each(|part| same_dtype(parts[0], part).map(drop))?;
+    parts
+        .iter()
+        .try_for_each(|part| same_dtype(parts[0], part).map(drop))?;
     Ok(meta(parts[0].dtype, shape))
 }

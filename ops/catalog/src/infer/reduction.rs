@@ -36,26 +36,37 @@ fn sum(
 
 #[infer_meta(ops::MeanAll)]
 fn number(x: &TensorMeta) -> TensorMeta {
-sized(x.dtype, &[])
+    sized(x.dtype, &[])
 }
 
 #[infer_meta(ops::EqualAll)]
 fn flag() -> TensorMeta {
-sized(DataType::Bool, &[])
+    sized(DataType::Bool, &[])
 }
 
 #[infer_meta(ops::Logsumexp)]
 fn logsumexp(x: &TensorMeta, axis: &[i32], keepdim: bool, reduce_all: bool) -> Result<TensorMeta> {
-reduce(x, OrTensor::Value(&widened(axis).to_vec().into()), keepdim, reduce_all)
+    reduce(
+        x,
+        OrTensor::Value(&widened(axis).to_vec().into()),
+        keepdim,
+        reduce_all,
+    )
 }
 
 #[infer_meta(ops::PNorm)]
 fn p_norm(x: &TensorMeta, axis: i32, keepdim: bool, asvector: bool) -> Result<TensorMeta> {
-Ok(meta(x.dtype, shape::reduce(&x.shape, &shape::p_norm(&x.shape, axis, asvector)?, keepdim)))
+    Ok(meta(
+        x.dtype,
+        shape::reduce(&x.shape, &shape::p_norm(&x.shape, axis, asvector)?, keepdim),
+    ))
 }
 
 #[infer_meta(ops::Cumsum)]
 fn cumsum(x: &TensorMeta, flatten: bool) -> TensorMeta {
-if flatten { sized(x.dtype, &[shape::product(&x.shape)]) } else { x.clone() }
+    if flatten {
+        sized(x.dtype, &[shape::product(&x.shape)])
+    } else {
+        x.clone()
+    }
 }
-

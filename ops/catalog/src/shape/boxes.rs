@@ -20,14 +20,19 @@ pub fn overlap<N: Arithmetic>(a: [N; 4], b: [N; 4], edge: N) -> N {
     let shared = side(0) * side(1);
     let ratio = shared / (area(a, edge) + area(b, edge) - shared);
     let gaps = [(a[2], b[0]), (b[2], a[0]), (a[3], b[1]), (b[3], a[1])];
-    gaps.into_iter().fold(ratio, |ratio, (end, start)| end.if_below(start, edge.constant(0), ratio))
+    gaps.into_iter().fold(ratio, |ratio, (end, start)| {
+        end.if_below(start, edge.constant(0), ratio)
+    })
 }
 
 /// The levels of a feature pyramid.
 pub fn pyramid_levels(min_level: i32, max_level: i32) -> Result<std::ops::RangeInclusive<i32>> {
-let fits = (0..=max_level).contains(&min_level) && max_level < 64;
-ensure!(fits, "the levels from {min_level} to {max_level} are not within 0 to 63");
-Ok(min_level..=max_level)
+    let fits = (0..=max_level).contains(&min_level) && max_level < 64;
+    ensure!(
+        fits,
+        "the levels from {min_level} to {max_level} are not within 0 to 63"
+    );
+    Ok(min_level..=max_level)
 }
 
 /// The width and height of each box that `prior_box` puts at a position.
@@ -39,7 +44,10 @@ pub fn prior_sizes(
     min_max_aspect_ratios_order: bool,
 ) -> Result<Vec<[f32; 2]>> {
     const MOST: usize = 256;
-    ensure!(min_sizes.len().max(aspect_ratios.len()) <= MOST, "it has more than {MOST} sizes or ratios");
+    ensure!(
+        min_sizes.len().max(aspect_ratios.len()) <= MOST,
+        "it has more than {MOST} sizes or ratios"
+    );
     ensure!(
         max_sizes.is_empty() || max_sizes.len() == min_sizes.len(),
         "`max_sizes` must be empty, or as long as `min_sizes`"
@@ -52,8 +60,17 @@ pub fn prior_sizes(
     }
     let mut sizes = Vec::new();
     for (nth, least) in min_sizes.iter().enumerate() {
-        let at = sizes.len() + if min_max_aspect_ratios_order { 1 } else { ratios.len() };
-        sizes.extend(ratios.iter().map(|ratio| [least * ratio.sqrt(), least / ratio.sqrt()]));
+        let at = sizes.len()
+            + if min_max_aspect_ratios_order {
+                1
+            } else {
+                ratios.len()
+            };
+        sizes.extend(
+            ratios
+                .iter()
+                .map(|ratio| [least * ratio.sqrt(), least / ratio.sqrt()]),
+        );
         if let Some(most) = max_sizes.get(nth) {
             sizes.insert(at, [(least * most).sqrt(); 2]);
         }

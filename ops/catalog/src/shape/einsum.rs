@@ -27,8 +27,14 @@ impl<D: Dim> Equation<D> {
     /// Reads `equation`, for operands of these shapes.
     pub fn new(equation: &str, shapes: &[&[D]]) -> Result<Self> {
         let equation = equation.replace(' ', "");
-        let (terms, output) = equation.split_once("->").map_or((&*equation, None), |(terms, output)| (terms, Some(output)));
-        ensure!(terms.split(',').count() == shapes.len(), "`{equation}` does not have {} operands", shapes.len());
+        let (terms, output) = equation
+            .split_once("->")
+            .map_or((&*equation, None), |(terms, output)| (terms, Some(output)));
+        ensure!(
+            terms.split(',').count() == shapes.len(),
+            "`{equation}` does not have {} operands",
+            shapes.len()
+        );
         let (mut inputs, mut sizes) = (Vec::new(), std::collections::BTreeMap::new());
         for (term, shape) in terms.split(',').zip(shapes) {
             let misfit = || error!("`{term}` does not fit the shape {}", Show(shape));
@@ -43,26 +49,43 @@ impl<D: Dim> Equation<D> {
             inputs.push(given);
         }
         let is_kept = |label: &Label| !matches!(*label, Label::Letter(letter) if terms.matches(letter).count() > 1);
-        let elided = sizes.keys().filter(|label| matches!(label, Label::Elided(_))).count();
+        let elided = sizes
+            .keys()
+            .filter(|label| matches!(label, Label::Elided(_)))
+            .count();
         let output = match output {
             Some(output) => labels(output, |_| elided)?,
             None => sizes.keys().copied().filter(is_kept).collect(),
         };
         let out: Option<_> = output.iter().map(|label| sizes.remove(label)).collect();
-        let out = out.ok_or_else(|| error!("the output of `{equation}` repeats a label, or has one that no operand has"))?;
-        Ok(Self { inputs, output, out })
+        let out = out.ok_or_else(|| {
+            error!("the output of `{equation}` repeats a label, or has one that no operand has")
+        })?;
+        Ok(Self {
+            inputs,
+            output,
+            out,
+        })
     }
 }
 
 /// The labels of `term`, with `elided(letters)` dimensions in place of its ellipsis.
 fn labels(term: &str, elided: impl FnOnce(usize) -> usize) -> Result<Vec<Label>> {
     let letters = |part: &str| -> Result<Vec<Label>> {
-        ensure!(part.chars().all(|c| c.is_ascii_alphabetic()), "`{term}` must be letters and at most one `...`");
+        ensure!(
+            part.chars().all(|c| c.is_ascii_alphabetic()),
+            "`{term}` must be letters and at most one `...`"
+        );
         Ok(part.chars().map(Label::Letter).collect())
     };
     let Some((before, after)) = term.split_once("...") else {
         return letters(term);
     };
     let count = elided(before.len() + after.len()).min(super::MAX_RANK) as i8;
-    Ok([letters(before)?, (-count..0).map(Label::Elided).collect(), letters(after)?].concat())
+    Ok([
+        letters(before)?,
+        (-count..0).map(Label::Elided).collect(),
+        letters(after)?,
+    ]
+    .concat())
 }

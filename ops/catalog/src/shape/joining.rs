@@ -9,30 +9,54 @@ pub const MAX_PARTS: usize = 1 << 20;
 
 /// Checks that one op may give this many tensors.
 pub fn expect_parts(count: usize) -> Result<()> {
-    ensure!(count <= MAX_PARTS, "{count} parts are past the limit of {MAX_PARTS}");
+    ensure!(
+        count <= MAX_PARTS,
+        "{count} parts are past the limit of {MAX_PARTS}"
+    );
     Ok(())
 }
 
 /// The shape that all of `parts` have.
-pub fn common<'a, D: Dim + 'a>(name: &str, parts: impl IntoIterator<Item = &'a [D]>) -> Result<Shape<D>> {
+pub fn common<'a, D: Dim + 'a>(
+    name: &str,
+    parts: impl IntoIterator<Item = &'a [D]>,
+) -> Result<Shape<D>> {
     let mut parts = parts.into_iter();
-    let first = parts.next().ok_or_else(|| error!("`{name}` has no tensor"))?;
+    let first = parts
+        .next()
+        .ok_or_else(|| error!("`{name}` has no tensor"))?;
     parts.try_fold(Shape::from(first), |all, part| {
         super::expect(name, part, &all)?;
-        Ok(all.iter().zip(part).filter_map(|(&a, &b)| a.unify(b)).collect())
+        Ok(all
+            .iter()
+            .zip(part)
+            .filter_map(|(&a, &b)| a.unify(b))
+            .collect())
     })
 }
 
 /// The sizes of the parts of a dimension. One of `sections` may be -1, for what the others leave.
 pub fn sections<D: Dim>(whole: D, sections: &[i64]) -> Result<Vec<D>> {
-    let given = sections.iter().fold(0, |all: i64, &section| all.saturating_add(section.max(0))) as usize;
-    let fits = match *sections.iter().filter(|&&section| section < 0).collect::<Vec<_>>() {
+    let given = sections
+        .iter()
+        .fold(0, |all: i64, &section| all.saturating_add(section.max(0))) as usize;
+    let fits = match *sections
+        .iter()
+        .filter(|&&section| section < 0)
+        .collect::<Vec<_>>()
+    {
         [] => whole.may_be(given),
         [-1] => whole.known().is_none_or(|whole| given <= whole),
         _ => false,
     };
-    ensure!(fits, "the sections {sections:?} do not make up a dimension of size {}", Show(&[whole]));
-    let size = |&section: &i64| usize::try_from(section).map_or_else(|_| whole.apply(|whole| whole - given), D::from);
+    ensure!(
+        fits,
+        "the sections {sections:?} do not make up a dimension of size {}",
+        Show(&[whole])
+    );
+    let size = |&section: &i64| {
+        usize::try_from(section).map_or_else(|_| whole.apply(|whole| whole - given), D::from)
+    };
     Ok(sections.iter().map(size).collect())
 }
 
@@ -40,12 +64,21 @@ pub fn sections<D: Dim>(whole: D, sections: &[i64]) -> Result<Vec<D>> {
 pub fn columns<D: Dim>(x: &[D], start: i32, length: i32) -> Result<[D; 2]> {
     let [_, width] = fixed("x", x)?;
     let first = width.formula(|width| index(start.into(), width as usize))?;
-    let rest = D::derived(width.known().zip(first.known()).map(|(width, first)| width - first));
+    let rest = D::derived(
+        width
+            .known()
+            .zip(first.known())
+            .map(|(width, first)| width - first),
+    );
     let Ok(length) = usize::try_from(length) else {
         return Ok([first, rest]);
     };
     let fits = rest.known().is_none_or(|rest| length <= rest);
-    ensure!(fits, "{length} columns from {start} on are more than {} has", Show(x));
+    ensure!(
+        fits,
+        "{length} columns from {start} on are more than {} has",
+        Show(x)
+    );
     Ok([first, length.into()])
 }
 
@@ -60,9 +93,15 @@ pub fn removed<D: Dim>(x: &[D], at: impl Into<i64>) -> Result<Shape<D>> {
 pub type Margin<N = i64> = (usize, [N; 2]);
 
 /// Pairs each of `axes` with two of `paddings`.
-pub fn margins<N: Clone>(axes: impl ExactSizeIterator<Item = usize>, paddings: &[N]) -> Result<Vec<Margin<N>>> {
+pub fn margins<N: Clone>(
+    axes: impl ExactSizeIterator<Item = usize>,
+    paddings: &[N],
+) -> Result<Vec<Margin<N>>> {
     let (wanted, given) = (2 * axes.len(), paddings.len());
-    ensure!(given == wanted, "`paddings` must have {wanted} values, but has {given}");
+    ensure!(
+        given == wanted,
+        "`paddings` must have {wanted} values, but has {given}"
+    );
     Ok(axes.zip(paddings.as_chunks().0.iter().cloned()).collect())
 }
 

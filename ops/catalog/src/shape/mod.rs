@@ -61,12 +61,18 @@ pub trait Dim: Copy + PartialEq + From<usize> {
     }
 
     /// What a formula makes of the size, if that is known. Sizes of 32 bits cannot overflow it.
-fn formula(self, f: impl FnOnce(i64) -> Result<usize>) -> Result<Self> {
-    let small = |size| i32::try_from(size).map_err(|_| error!("a dimension of size {size} is too large"));
-    Ok(Self::derived(self.known().map(|size| f(small(size)?.into())).transpose()?))
-}
+    fn formula(self, f: impl FnOnce(i64) -> Result<usize>) -> Result<Self> {
+        let small = |size| {
+            i32::try_from(size).map_err(|_| error!("a dimension of size {size} is too large"))
+        };
+        Ok(Self::derived(
+            self.known()
+                .map(|size| f(small(size)?.into()))
+                .transpose()?,
+        ))
+    }
 
-/// Whether the size is `size`, or might be.
+    /// Whether the size is `size`, or might be.
     fn may_be(self, size: usize) -> bool {
         self.known().is_none_or(|known| known == size)
     }

@@ -35,18 +35,30 @@ pub fn range_len<N: Arithmetic>(start: N, end: N, step: N) -> N {
 /// The value number `at` of a `linspace`. Each half counts from its own end, so both ends are exact.
 pub fn linspace<N: Arithmetic>(start: N, stop: N, count: N, at: N) -> N {
     let one = at.constant(1);
-    let (last, half) = (count - one, (count * at.constant(0.5)).rounded_down().larger(one));
+    let (last, half) = (
+        count - one,
+        (count * at.constant(0.5)).rounded_down().larger(one),
+    );
     let step = (stop - start) / last.larger(one);
     at.if_below(half, start + step * at, stop - step * (last - at))
 }
 
 /// The lowest and the highest integer of a quantisation.
 pub fn levels(bit_length: i32, qmin: Option<i32>, qmax: Option<i32>) -> Result<[i64; 2]> {
-    ensure!((2..=16).contains(&bit_length), "`bit_length` must be from 2 to 16, not {bit_length}");
+    ensure!(
+        (2..=16).contains(&bit_length),
+        "`bit_length` must be from 2 to 16, not {bit_length}"
+    );
     let highest = qmax.map_or((1 << (bit_length - 1)) - 1, i64::from);
     // Paddle has no other mark for the two 8-bit floats than their largest values.
-    ensure!(!matches!(highest, 448 | 57344), "`qmax` is {highest}, which stands for 8-bit floats; only integers are supported");
+    ensure!(
+        !matches!(highest, 448 | 57344),
+        "`qmax` is {highest}, which stands for 8-bit floats; only integers are supported"
+    );
     let lowest = qmin.map_or(-highest - 1, i64::from);
-    ensure!(lowest <= 0 && highest > 0, "`qmin` and `qmax` are {lowest} and {highest}, but must lie around zero");
+    ensure!(
+        lowest <= 0 && highest > 0,
+        "`qmin` and `qmax` are {lowest} and {highest}, but must lie around zero"
+    );
     Ok([lowest, highest])
 }

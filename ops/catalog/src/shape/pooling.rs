@@ -39,13 +39,27 @@ impl<'a> Pooling<'a> {
         ceil_mode: bool,
     ) -> Self {
         let (padding_algorithm, exclusive, pooling_type) = (PaddingAlgorithm::Explicit, true, None);
-        Self { kernel_size, strides, paddings, padding_algorithm, ceil_mode, exclusive, global_pooling, adaptive, pooling_type }
+        Self {
+            kernel_size,
+            strides,
+            paddings,
+            padding_algorithm,
+            ceil_mode,
+            exclusive,
+            global_pooling,
+            adaptive,
+            pooling_type,
+        }
     }
 
     /// The bins along each dimension of an image.
     pub fn bins<D: Dim>(&self, image: &[D]) -> Result<Shape<Bins>> {
         let (rank, is_empty) = (image.len(), image.contains(&0.into()));
-        ensure!(!is_empty && (1..=3).contains(&rank), "an image of {} cannot be pooled", Show(image));
+        ensure!(
+            !is_empty && (1..=3).contains(&rank),
+            "an image of {} cannot be pooled",
+            Show(image)
+        );
         if self.global_pooling {
             return Ok(Shape::from_elem(Bins::Adaptive(1), rank));
         }
@@ -55,14 +69,25 @@ impl<'a> Pooling<'a> {
             "`kernel_size` must have {rank} positive values, but is {kernel:?}"
         );
         if self.adaptive && self.pooling_type != Some(PoolingType::Max) {
-            return Ok(self.kernel_size.iter().map(|&size| Bins::Adaptive(size)).collect());
+            return Ok(self
+                .kernel_size
+                .iter()
+                .map(|&size| Bins::Adaptive(size))
+                .collect());
         }
-        let algorithm = if self.adaptive { PaddingAlgorithm::Valid } else { self.padding_algorithm };
+        let algorithm = if self.adaptive {
+            PaddingAlgorithm::Valid
+        } else {
+            self.padding_algorithm
+        };
         let window = Window::new(self.strides, self.paddings, algorithm, &[1; 3][..rank]);
         let (ceil, exclusive) = (self.ceil_mode, self.exclusive);
         let bins = |sweep: Sweep| match self.adaptive {
             true => Bins::Unadapted(sweep),
-            false => Bins::Sliding { sweep: Sweep { ceil, ..sweep }, exclusive },
+            false => Bins::Sliding {
+                sweep: Sweep { ceil, ..sweep },
+                exclusive,
+            },
         };
         Ok(window.sweeps(&kernel)?.into_iter().map(bins).collect())
     }
@@ -103,7 +128,9 @@ impl Bins {
     pub fn count<N: Arithmetic>(&self, input: N) -> N {
         match *self {
             Self::Sliding { sweep, .. } => sweep.positions(input),
-            Self::Adaptive(count) | Self::Unadapted(Sweep { kernel: count, .. }) => input.constant(count),
+            Self::Adaptive(count) | Self::Unadapted(Sweep { kernel: count, .. }) => {
+                input.constant(count)
+            }
         }
     }
 
@@ -133,7 +160,11 @@ impl Bins {
             Self::Adaptive(count) => {
                 let start = at * input / n(count);
                 let end = ((at + n(1)) * input + n(count - 1)) / n(count);
-                return Bin { start, end, divisor: end - start };
+                return Bin {
+                    start,
+                    end,
+                    divisor: end - start,
+                };
             }
         };
         // Paddle takes the padding after the image to be as wide as that before it.
@@ -141,7 +172,11 @@ impl Bins {
         let first = at * n(sweep.stride) - before;
         let past = (first + n(sweep.kernel)).smaller(input + before);
         let (start, end) = (first.larger(n(0)), past.smaller(input));
-        Bin { start, end, divisor: if exclusive { end - start } else { past - first } }
+        Bin {
+            start,
+            end,
+            divisor: if exclusive { end - start } else { past - first },
+        }
     }
 }
 
@@ -151,11 +186,29 @@ mod tests {
 
     #[test]
     fn bins_of_five_elements() {
-        let sweep = Sweep { kernel: 2, stride: 3, dilation: 1, fixed_padding: Some([1, 1]), ceil: true };
+        let sweep = Sweep {
+            kernel: 2,
+            stride: 3,
+            dilation: 1,
+            fixed_padding: Some([1, 1]),
+            ceil: true,
+        };
         for (bins, expected) in [
             (Bins::Adaptive(3), [[0, 2, 2], [1, 4, 3], [3, 5, 2]]),
-            (Bins::Sliding { sweep, exclusive: true }, [[0, 1, 1], [2, 4, 2], [5, 5, 0]]),
-            (Bins::Sliding { sweep, exclusive: false }, [[0, 1, 2], [2, 4, 2], [5, 5, 1]]),
+            (
+                Bins::Sliding {
+                    sweep,
+                    exclusive: true,
+                },
+                [[0, 1, 1], [2, 4, 2], [5, 5, 0]],
+            ),
+            (
+                Bins::Sliding {
+                    sweep,
+                    exclusive: false,
+                },
+                [[0, 1, 2], [2, 4, 2], [5, 5, 1]],
+            ),
         ] {
             let all = (0..bins.count(5i64)).map(|at| bins.bin(5, at));
             let all: Vec<_> = all.map(|bin| [bin.start, bin.end, bin.divisor]).collect();

@@ -20,7 +20,7 @@ pub struct Target<'a, V> {
     pub sizes: [i32; 3],
     /// Whether a scale, and its product with a size, is `float64` and not `float32`.
     pub double_scale: bool,
-    }
+}
 
 /// The scales of an interpolation.
 pub enum Scales<'a, V> {
@@ -42,7 +42,7 @@ pub enum NewSizes<'a, V> {
 
 impl<'a, V> Target<'a, V> {
     /// The scales for an image of `rank` dimensions, if there are any that count.
-pub fn scales(&self, rank: usize) -> Result<Option<Scales<'a, V>>> {
+    pub fn scales(&self, rank: usize) -> Result<Option<Scales<'a, V>>> {
         let scale = self.scale;
         Ok(match (self.size_tensor, self.scale_tensor) {
             (Some(_), _) => None,
@@ -50,22 +50,38 @@ pub fn scales(&self, rank: usize) -> Result<Option<Scales<'a, V>>> {
             _ if scale.is_empty() || !scale.iter().all(|&scale| scale > 0.0) => None,
             _ => {
                 let fits = scale.len() == 1 || scale.len() >= rank;
-                ensure!(fits, "the scale must have 1 or {rank} values, but is {scale:?}");
-                let narrowed = |&scale: &f64| if self.double_scale { scale } else { (scale as f32).into() };
-                Some(Scales::Fixed(scale.iter().cycle().take(rank).map(narrowed).collect()))
+                ensure!(
+                    fits,
+                    "the scale must have 1 or {rank} values, but is {scale:?}"
+                );
+                let narrowed = |&scale: &f64| {
+                    if self.double_scale {
+                        scale
+                    } else {
+                        (scale as f32).into()
+                    }
+                };
+                Some(Scales::Fixed(
+                    scale.iter().cycle().take(rank).map(narrowed).collect(),
+                ))
             }
         })
     }
 
     /// The strongest of the ways in which the new sizes are given.
     pub fn new_sizes(&self, rank: usize) -> Result<NewSizes<'a, V>> {
-        ensure!((1..=3).contains(&rank), "an image must have 1 to 3 dimensions");
-        Ok(match (self.size_tensor, self.out_size, self.scales(rank)?) {
-            (Some(tensors), ..) => NewSizes::Tensors(tensors.to_vec()),
-            (_, Some(tensor), _) => NewSizes::Tensors(vec![tensor]),
-            (.., Some(scales)) => NewSizes::Scaled(scales),
-            _ => NewSizes::Fixed(sizes("size", &self.sizes[3 - rank..])?),
-        })
+        ensure!(
+            (1..=3).contains(&rank),
+            "an image must have 1 to 3 dimensions"
+        );
+        Ok(
+            match (self.size_tensor, self.out_size, self.scales(rank)?) {
+                (Some(tensors), ..) => NewSizes::Tensors(tensors.to_vec()),
+                (_, Some(tensor), _) => NewSizes::Tensors(vec![tensor]),
+                (.., Some(scales)) => NewSizes::Scaled(scales),
+                _ => NewSizes::Fixed(sizes("size", &self.sizes[3 - rank..])?),
+            },
+        )
     }
 
     /// A size after a scale.
@@ -79,8 +95,14 @@ pub fn scales(&self, rank: usize) -> Result<Option<Scales<'a, V>>> {
 
 /// Checks that an image can be resized to `new`.
 pub fn expect_resizable<D: Dim>(image: &[D], new: &[D]) -> Result<()> {
-    let fits = image.len() == new.len() && !image.iter().chain(new).any(|dim| dim.known() == Some(0));
-    ensure!(fits, "an image of {} cannot be resized to {}", Show(image), Show(new));
+    let fits =
+        image.len() == new.len() && !image.iter().chain(new).any(|dim| dim.known() == Some(0));
+    ensure!(
+        fits,
+        "an image of {} cannot be resized to {}",
+        Show(image),
+        Show(new)
+    );
     Ok(())
 }
 
@@ -94,22 +116,28 @@ pub struct Sampling {
     /// With 0, a linear interpolation takes each pixel to lie at its centre.
     pub align_mode: i32,
     /// Whether a dimension with a single sample spaces it like any other. If not, it is the first pixel's.
-        pub centre_single: bool,
-/// Whether a scale also spaces the samples. In the first version of the ops it does not.
-pub scale_spaces: bool,
+    pub centre_single: bool,
+    /// Whether a scale also spaces the samples. In the first version of the ops it does not.
+    pub scale_spaces: bool,
 }
 
 impl Sampling {
     /// Integers can only be copied. Paddle cuts their weighted sums off, so the last bit of a
-/// weight would decide between two results.
-pub fn expect_dtype(&self, dtype: DataType) -> Result<()> {
-let is_float = matches!(dtype, DataType::F16 | DataType::BF16 | DataType::F32 | DataType::F64);
-let method = self.method.as_str();
-ensure!(is_float || self.method == InterpMethod::Nearest, "`interp_method` is {method:?}, but only \"nearest\" resizes {dtype}");
-Ok(())
-}
+    /// weight would decide between two results.
+    pub fn expect_dtype(&self, dtype: DataType) -> Result<()> {
+        let is_float = matches!(
+            dtype,
+            DataType::F16 | DataType::BF16 | DataType::F32 | DataType::F64
+        );
+        let method = self.method.as_str();
+        ensure!(
+            is_float || self.method == InterpMethod::Nearest,
+            "`interp_method` is {method:?}, but only \"nearest\" resizes {dtype}"
+        );
+        Ok(())
+    }
 
-/// Whether a pixel lies at its centre, and not at its corner.
+    /// Whether a pixel lies at its centre, and not at its corner.
     pub fn is_centred(&self) -> bool {
         !self.align_corners
             && match self.method {
@@ -120,12 +148,18 @@ Ok(())
     }
 
     /// The scales whose inverses are the steps between samples, if those are not the ratios of the
-/// sizes. An image that keeps all its sizes is copied, whatever they are.
-pub fn spacing<'a, V>(&self, target: &Target<'a, V>, rank: usize) -> Result<Option<Scales<'a, V>>> {
-Ok(target.scales(rank)?.filter(|_| self.scale_spaces && !self.align_corners))
-}
+    /// sizes. An image that keeps all its sizes is copied, whatever they are.
+    pub fn spacing<'a, V>(
+        &self,
+        target: &Target<'a, V>,
+        rank: usize,
+    ) -> Result<Option<Scales<'a, V>>> {
+        Ok(target
+            .scales(rank)?
+            .filter(|_| self.scale_spaces && !self.align_corners))
+    }
 
-/// The samples along one dimension. `step` is the inverse of its [spacing](Self::spacing).
+    /// The samples along one dimension. `step` is the inverse of its [spacing](Self::spacing).
     pub fn along<N: Arithmetic>(self, input: N, output: N, step: Option<N>) -> Samples<N> {
         let one = input.constant(1);
         let step = match self.align_corners {
@@ -136,7 +170,11 @@ Ok(target.scales(rank)?.filter(|_| self.scale_spaces && !self.align_corners))
             true => one.if_below(output, step, input.constant(0)),
             false => step,
         };
-        Samples { sampling: self, last: input - one, step }
+        Samples {
+            sampling: self,
+            last: input - one,
+            step,
+        }
     }
 }
 
@@ -172,7 +210,10 @@ impl<N: Arithmetic> Samples<N> {
         let (position, one) = (self.position(at).larger(at.constant(0)), at.constant(1));
         let before = position.rounded_down();
         let past = position - before;
-        [(before.smaller(self.last), one - past), ((before + one).smaller(self.last), past)]
+        [
+            (before.smaller(self.last), one - past),
+            ((before + one).smaller(self.last), past),
+        ]
     }
 
     /// The four pixels of a sample, with their weights in Keys' cubic convolution.
@@ -210,14 +251,27 @@ mod tests {
     #[test]
     fn rounding_is_that_of_the_standard_library() {
         for x in (-12..=12).map(|quarters| quarters as f32 / 4.0) {
-            assert_eq!((rounded(x, false), rounded(x, true)), (x.round(), x.round_ties_even()), "{x}");
+            assert_eq!(
+                (rounded(x, false), rounded(x, true)),
+                (x.round(), x.round_ties_even()),
+                "{x}"
+            );
         }
     }
 
     #[test]
     fn a_single_sample_is_the_first_pixel_unless_it_is_centred() {
-        for (centre_single, taps) in [(false, [(0.0, 1.0), (1.0, 0.0)]), (true, [(1.0, 0.5), (2.0, 0.5)])] {
-            let sampling = Sampling { method: InterpMethod::Linear, align_corners: false, align_mode: 0, centre_single, scale_spaces: true };
+        for (centre_single, taps) in [
+            (false, [(0.0, 1.0), (1.0, 0.0)]),
+            (true, [(1.0, 0.5), (2.0, 0.5)]),
+        ] {
+            let sampling = Sampling {
+                method: InterpMethod::Linear,
+                align_corners: false,
+                align_mode: 0,
+                centre_single,
+                scale_spaces: true,
+            };
             assert_eq!(sampling.along(4f32, 1.0, None).linear(0.0), taps);
         }
     }

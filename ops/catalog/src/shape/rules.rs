@@ -62,14 +62,20 @@ pub fn broadcast<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<Shape<D>> {
 /// If `x` is empty, a 0 may also be meant as a size. It is an error if both meanings fit and differ.
 pub fn reshape<D: Dim>(x: &[D], target: &[i64]) -> Result<Shape<D>> {
     let copied = reshape_with(x, target, true);
-    let literal = (x.contains(&0.into()) && target.contains(&0)).then(|| reshape_with(x, target, false)).flatten();
+    let literal = (x.contains(&0.into()) && target.contains(&0))
+        .then(|| reshape_with(x, target, false))
+        .flatten();
     let differ = |a: &[D], b: &[D]| a.iter().zip(b).any(|(&a, &b)| a.unify(b).is_none());
     match (copied, literal) {
         (Some(copied), Some(literal)) if differ(&copied, &literal) => Err(error!(
             "a 0 in `shape` is ambiguous for the empty {}: {target:?} may be {} or {}",
-            Show(x), Show(&copied), Show(&literal)
+            Show(x),
+            Show(&copied),
+            Show(&literal)
         )),
-        (copied, literal) => copied.or(literal).ok_or_else(|| error!("the shape {} cannot be changed to {target:?}", Show(x))),
+        (copied, literal) => copied
+            .or(literal)
+            .ok_or_else(|| error!("the shape {} cannot be changed to {target:?}", Show(x))),
     }
 }
 
@@ -89,9 +95,16 @@ fn reshape_with<D: Dim>(x: &[D], target: &[i64], zero_copies: bool) -> Option<Sh
         }
     }
     held.retain(|dim| zero_copies || *dim != 0.into());
-    match (inferred, product(&held).known().zip(product(&placed).known())) {
+    match (
+        inferred,
+        product(&held).known().zip(product(&placed).known()),
+    ) {
         (Some(at), None) => out[at] = D::derived(None),
-        (Some(at), Some((held, placed))) => out[at] = (held.checked_rem(placed)? == 0).then(|| held / placed)?.into(),
+        (Some(at), Some((held, placed))) => {
+            out[at] = (held.checked_rem(placed)? == 0)
+                .then(|| held / placed)?
+                .into()
+        }
         (None, counts) if counts.is_none_or(|(held, placed)| held == placed) => {}
         (None, _) if out.iter().any(|dim| dim.may_be(0)) && x.iter().any(|dim| dim.may_be(0)) => {}
         _ => return None,
@@ -127,8 +140,15 @@ pub fn chosen(rank: usize, axes: &[i64]) -> Result<Shape<bool>> {
 /// An unknown size is taken for one where its axis is named, as Paddle declares it.
 pub fn squeezed<D: Dim>(x: &[D], axes: &[i64]) -> Result<Shape<bool>> {
     let is_known = !axes.is_empty() || x.iter().all(|dim| dim.known().is_some());
-ensure!(is_known, "the rank is unknown: with no axes, it depends on which sizes of {} are 1", Show(x));
-Ok(x.iter().zip(chosen(x.len(), axes)?).map(|(dim, chosen)| chosen && dim.may_be(1)).collect())
+    ensure!(
+        is_known,
+        "the rank is unknown: with no axes, it depends on which sizes of {} are 1",
+        Show(x)
+    );
+    Ok(x.iter()
+        .zip(chosen(x.len(), axes)?)
+        .map(|(dim, chosen)| chosen && dim.may_be(1))
+        .collect())
 }
 
 /// `x` without the dimensions that are [`squeezed`].
@@ -259,19 +279,38 @@ pub fn matmul<D: Dim>(x: &[D], y: &[D], transposed: [bool; 2]) -> Result<Product
 
 /// `x` after finding where its extreme is along `axis`, or with `flatten` along all axes.
 pub fn arg_extreme<D: Dim>(x: &[D], axis: i64, keep: bool, flatten: bool) -> Result<Shape<D>> {
-let x = if keep && !flatten { at_least_list(x) } else { x.into() };
-Ok(reduce(&x, &chosen(x.len(), &[axis][..usize::from(!flatten)])?, keep))
+    let x = if keep && !flatten {
+        at_least_list(x)
+    } else {
+        x.into()
+    };
+    Ok(reduce(
+        &x,
+        &chosen(x.len(), &[axis][..usize::from(!flatten)])?,
+        keep,
+    ))
 }
 
 /// The sizes of `x` before and after an axis, as the rows and the columns of a matrix.
 pub fn as_matrix<'a, D: Dim>(name: &str, x: &'a [D], at: i32) -> Result<[&'a [D]; 2]> {
     let parts = x.split_at_checked(size(name, at)?);
-    Ok(parts.ok_or_else(|| error!("`{name}` is {at}, which is past the end of the shape {}", Show(x)))?.into())
+    Ok(parts
+        .ok_or_else(|| {
+            error!(
+                "`{name}` is {at}, which is past the end of the shape {}",
+                Show(x)
+            )
+        })?
+        .into())
 }
 
 /// The axes that a `p_norm` reduces.
 pub fn p_norm<D: Dim>(x: &[D], at: i32, asvector: bool) -> Result<Shape<bool>> {
     // Paddle computes nothing for a tensor with no dimensions.
-    let at = if asvector { None } else { Some(axis(at, x.len())? as i64) };
+    let at = if asvector {
+        None
+    } else {
+        Some(axis(at, x.len())? as i64)
+    };
     chosen(x.len(), at.as_slice())
 }

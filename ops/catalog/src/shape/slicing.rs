@@ -18,7 +18,10 @@ pub struct Span {
 impl Span {
     /// Python's `start:end:step` in a dimension of `size`. The step is not zero.
     pub fn new(size: usize, start: i64, end: i64, step: i64) -> Self {
-        Self::within(Backward::AsPython.bounds(size as i64, start, end, step), step)
+        Self::within(
+            Backward::AsPython.bounds(size as i64, start, end, step),
+            step,
+        )
     }
 
     fn within([first, stop]: [i64; 2], step: i64) -> Self {
@@ -53,7 +56,8 @@ impl Backward {
     pub fn bounds<N: Arithmetic>(self, size: N, start: N, end: N, step: N) -> [N; 2] {
         let [before, zero] = [-1, 0].map(|value| size.constant(value));
         let (last, lowest) = (size + before, zero - size + before);
-        let [from, to] = [start, end].map(|at| at.if_below(zero, at.smaller(zero).larger(lowest) + size, at));
+        let [from, to] =
+            [start, end].map(|at| at.if_below(zero, at.smaller(zero).larger(lowest) + size, at));
         let unless_open = |to: N| end.if_below(before, to, end.if_below(zero, before, to));
         let backward = match self {
             Self::AsPython => [from, to],
@@ -61,7 +65,11 @@ impl Backward {
             Self::Writing => [from.larger(zero), unless_open(to)],
         };
         [(from, backward[0]), (to, backward[1])].map(|(forward, backward)| {
-            step.if_below(zero, backward.smaller(last), forward.larger(zero).smaller(size))
+            step.if_below(
+                zero,
+                backward.smaller(last),
+                forward.larger(zero).smaller(size),
+            )
         })
     }
 }
@@ -77,9 +85,9 @@ pub struct Slicing<'a> {
     /// All one, if absent.
     pub steps: Option<&'a [i64]>,
     /// The axes that were indexed by one number, and leave no dimension.
-        pub indexed: &'a [i64],
-/// What negative steps mean.
-pub backward: Backward,
+    pub indexed: &'a [i64],
+    /// What negative steps mean.
+    pub backward: Backward,
 }
 
 impl Slicing<'_> {
@@ -90,7 +98,9 @@ impl Slicing<'_> {
             starts,
             ends,
             steps,
-            indexed, backward } = *self;
+            indexed,
+            backward,
+        } = *self;
         let lens = [
             starts.len(),
             ends.len(),
@@ -111,14 +121,20 @@ impl Slicing<'_> {
         for (nth, &at) in axes.iter().enumerate() {
             let step = steps.map_or(1, |steps| steps[nth]);
             // Paddle writes `x[i]` as `i:i + 1`, also when `i` turns out to be -1.
-let is_last = (starts[nth], ends[nth]) == (-1, 0) && indexed.contains(&at);
-let (end, step) = if is_last { (i64::MAX, 1) } else { (ends[nth], step) };
-let at = axis(at, x.len())?;
-ensure!(step != 0, "the step along axis {at} is zero");
-let bounds = |size: usize| backward.bounds(size.min(i64::MAX as usize) as i64, starts[nth], end, step);
-spans[at] = x[at].known().map(|size| Span::within(bounds(size), step));
-}
-Ok(spans)
+            let is_last = (starts[nth], ends[nth]) == (-1, 0) && indexed.contains(&at);
+            let (end, step) = if is_last {
+                (i64::MAX, 1)
+            } else {
+                (ends[nth], step)
+            };
+            let at = axis(at, x.len())?;
+            ensure!(step != 0, "the step along axis {at} is zero");
+            let bounds = |size: usize| {
+                backward.bounds(size.min(i64::MAX as usize) as i64, starts[nth], end, step)
+            };
+            spans[at] = x[at].known().map(|size| Span::within(bounds(size), step));
+        }
+        Ok(spans)
     }
 
     /// A sliced shape without the axes that were indexed.
@@ -151,7 +167,11 @@ mod tests {
             (i64::MAX, i64::MIN, [[2, -1], [2, 0], [2, -1]]),
         ] {
             let meanings = [Backward::AsPython, Backward::Reading, Backward::Writing];
-            assert_eq!(meanings.map(|it| it.bounds(3, start, end, -1)), expected, "{start}:{end}");
+            assert_eq!(
+                meanings.map(|it| it.bounds(3, start, end, -1)),
+                expected,
+                "{start}:{end}"
+            );
         }
     }
 }

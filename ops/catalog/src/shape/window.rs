@@ -25,7 +25,12 @@ impl<'a> Window<'a> {
         padding_algorithm: PaddingAlgorithm,
         dilations: &'a [i32],
     ) -> Self {
-        Self { strides, paddings, padding_algorithm, dilations }
+        Self {
+            strides,
+            paddings,
+            padding_algorithm,
+            dilations,
+        }
     }
 
     /// A window whose paddings count.
@@ -37,7 +42,10 @@ impl<'a> Window<'a> {
     pub fn sweeps(&self, kernel: &[usize]) -> Result<Shape<Sweep>> {
         let (rank, paddings) = (kernel.len(), self.paddings);
         for (name, list) in [("strides", self.strides), ("dilations", self.dilations)] {
-            ensure!(list.len() == rank, "`{name}` must have {rank} values, but is {list:?}");
+            ensure!(
+                list.len() == rank,
+                "`{name}` must have {rank} values, but is {list:?}"
+            );
         }
         ensure!(super::count(kernel)? > 0, "a window of {kernel:?} is empty");
         let sweep = |axis: usize| {
@@ -49,7 +57,9 @@ impl<'a> Window<'a> {
                 _ if paddings.len() == 2 * rank => Some([side(2 * axis)?, side(2 * axis + 1)?]),
                 _ => {
                     let twice = 2 * rank;
-                    return Err(error!("`paddings` must have {rank} or {twice} values, but is {paddings:?}"));
+                    return Err(error!(
+                        "`paddings` must have {rank} or {twice} values, but is {paddings:?}"
+                    ));
                 }
             };
             let dilation = positive("dilations", self.dilations[axis])?;
@@ -117,7 +127,12 @@ impl Sweep {
 
     /// [`Self::positions`] of a size that may be unknown.
     pub fn output<D: Dim>(&self, input: D) -> Result<D> {
-        let misfit = |size| error!("a window of {} does not fit a dimension of size {size}", self.extent());
+        let misfit = |size| {
+            error!(
+                "a window of {} does not fit a dimension of size {size}",
+                self.extent()
+            )
+        };
         input.formula(|size| usize::try_from(self.positions(size)).map_err(|_| misfit(size)))
     }
 }
@@ -137,8 +152,18 @@ mod tests {
             (6, 3, 2, None, false, 3, [0, 1]),
             (7, 1, 3, None, false, 3, [0, 0]),
         ] {
-            let sweep = Sweep { kernel, stride, dilation: 1, fixed_padding, ceil };
-            assert_eq!((sweep.positions(input), sweep.padding(input)), (positions, padding), "{sweep:?}");
+            let sweep = Sweep {
+                kernel,
+                stride,
+                dilation: 1,
+                fixed_padding,
+                ceil,
+            };
+            assert_eq!(
+                (sweep.positions(input), sweep.padding(input)),
+                (positions, padding),
+                "{sweep:?}"
+            );
         }
     }
 }

@@ -34,7 +34,7 @@ fn soften<T: Float>(x: T, beta: T, threshold: T) -> T {
 /// `x` if `keep`, else zero. Paddle multiplies, so what is not finite becomes NaN.
 #[inline(always)]
 fn masked<T: Float>(x: T, keep: bool) -> T {
-x * T::of(u8::from(keep))
+    x * T::of(u8::from(keep))
 }
 
 elementwise! {

@@ -22,14 +22,14 @@ macro_rules! arithmetic {
 }
 
 arithmetic! {
-    Add: add, add_raw = T::plus;
-    Subtract: subtract, subtract_raw = T::minus;
-    Multiply: multiply, multiply_raw = T::times;
-    Divide: divide, divide_raw = T::over, unless divisor_is_zero;
-    FloorDivide: floor_divide, floor_divide_raw = floor_quotient, unless divisor_is_zero;
-    Remainder: remainder, remainder_raw = modulo, unless divisor_is_zero;
-    ElementwisePow: elementwise_pow, elementwise_pow_raw = power;
-    }
+Add: add, add_raw = T::plus;
+Subtract: subtract, subtract_raw = T::minus;
+Multiply: multiply, multiply_raw = T::times;
+Divide: divide, divide_raw = T::over, unless divisor_is_zero;
+FloorDivide: floor_divide, floor_divide_raw = floor_quotient, unless divisor_is_zero;
+Remainder: remainder, remainder_raw = modulo, unless divisor_is_zero;
+ElementwisePow: elementwise_pow, elementwise_pow_raw = power;
+}
 
 macro_rules! extremes {
     ($($op:ident: $plain:ident, $raw:ident, $nan:ident = $beats:expr;)*) => {$(

@@ -181,8 +181,14 @@ fn prior_box(
     let variances: [f32; 4] = variances
         .try_into()
         .map_err(|_| error!("`variances` must have 4 values, but is {variances:?}"))?;
-    let sizes = shape::prior_sizes(min_sizes, max_sizes, aspect_ratios, flip, min_max_aspect_ratios_order)?;
-let image = [image_width as f32, image_height as f32];
+    let sizes = shape::prior_sizes(
+        min_sizes,
+        max_sizes,
+        aspect_ratios,
+        flip,
+        min_max_aspect_ratios_order,
+    )?;
+    let image = [image_width as f32, image_height as f32];
     let steps = if step_w == 0.0 || step_h == 0.0 {
         [image[0] / width as f32, image[1] / height as f32]
     } else {

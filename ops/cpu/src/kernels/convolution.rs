@@ -5,10 +5,9 @@ use ops::{DataFormat, PaddingAlgorithm};
 use super::{layout::channels_first, prelude::*};
 use crate::{
     buffer::Buffer,
-    math::{conv, unrolled::Unrolled, window::slides}, shape::{Convolution, Enlarged, Window},
+    math::{conv, unrolled::Unrolled, window::slides},
+    shape::{Convolution, Enlarged, Window},
 };
-
-
 
 fn forward<T: Float>(
     dimensions: usize,
@@ -18,7 +17,13 @@ fn forward<T: Float>(
     groups: i32,
     format: DataFormat,
 ) -> Result<Tensor<T>> {
-channels_first(x, dimensions, format, |x| conv::conv(x, filter, &Convolution::new(x.shape(), filter.shape(), window, groups)?))
+    channels_first(x, dimensions, format, |x| {
+        conv::conv(
+            x,
+            filter,
+            &Convolution::new(x.shape(), filter.shape(), window, groups)?,
+        )
+    })
 }
 
 #[kernel(ops::Conv2d, backend = Cpu, dtypes(f32, f64))]
@@ -75,10 +80,10 @@ fn transposed<T: Float>(
     groups: i32,
     format: DataFormat,
 ) -> Result<Tensor<T>> {
-channels_first(x, dimensions, format, |x| {
-let conv = Convolution::transposed(x.shape(), filter.shape(), window, groups, *enlarged)?;
-conv::conv_transpose(x, filter, &conv)
-})
+    channels_first(x, dimensions, format, |x| {
+        let conv = Convolution::transposed(x.shape(), filter.shape(), window, groups, *enlarged)?;
+        conv::conv_transpose(x, filter, &conv)
+    })
 }
 
 #[kernel(ops::Conv2dTranspose, ops::DepthwiseConv2dTranspose, backend = Cpu, dtypes(f32, f64))]
@@ -131,11 +136,24 @@ fn unfold<T: Float>(
     paddings: &[i32],
     dilations: &[i32],
 ) -> Result<Tensor<T>> {
-    let (sweeps, out) = shape::unfold(x.shape(), kernel_sizes, &Window::explicit(strides, paddings, dilations))?;
-let (image, taps, positions) = (&x.shape()[2..], (sweeps[0].kernel * sweeps[1].kernel) as usize, out[2]);
-let slides = slides(&sweeps, image, image, &[sweeps[0].output(image[0])?, sweeps[1].output(image[1])?]);
-Tensor::build(&out, |out| {
-let layout = Unrolled::new(&slides)?;
+    let (sweeps, out) = shape::unfold(
+        x.shape(),
+        kernel_sizes,
+        &Window::explicit(strides, paddings, dilations),
+    )?;
+    let (image, taps, positions) = (
+        &x.shape()[2..],
+        (sweeps[0].kernel * sweeps[1].kernel) as usize,
+        out[2],
+    );
+    let slides = slides(
+        &sweeps,
+        image,
+        image,
+        &[sweeps[0].output(image[0])?, sweeps[1].output(image[1])?],
+    );
+    Tensor::build(&out, |out| {
+        let layout = Unrolled::new(&slides)?;
         let mut grids = Buffer::filled(layout.len, T::zero())?;
         for (nth, out) in out.chunks_exact_mut(taps * positions).enumerate() {
             layout.spread(&x.data()[nth * image[0] * image[1]..], &mut grids);

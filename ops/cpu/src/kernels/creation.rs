@@ -91,10 +91,10 @@ fn eye(num_rows: Scalar, num_columns: Scalar, dtype: DataType) -> Result<DynTens
 #[kernel(ops::Diag, backend = Cpu)]
 fn diag(x: &DynTensor, offset: i32, padding_value: f32) -> Result<DynTensor> {
     let shape = shape::diag(x.shape(), offset)?;
-if x.rank() > 1 {
-return diagonal(x, offset, 0, 1);
-}
-DynTensor::full(x.dtype(), &shape, padding_value.into())?
+    if x.rank() > 1 {
+        return diagonal(x, offset, 0, 1);
+    }
+    DynTensor::full(x.dtype(), &shape, padding_value.into())?
         .assign(&diagonal_of(&shape, offset, 0, 1)?, x)
 }
 
@@ -133,8 +133,12 @@ fn arange(
 ) -> Result<DynTensor> {
     let dtype = dtype.unwrap_or(start.dtype());
     let bound = |name, bound: &DynTensor| bound.cast(dtype)?.item(name);
-let (start, end, step) = (bound("start", start)?, bound("end", end)?, bound("step", step)?);
-ensure!(step.to_bool(), "`step` is zero");
+    let (start, end, step) = (
+        bound("start", start)?,
+        bound("end", end)?,
+        bound("step", step)?,
+    );
+    ensure!(step.to_bool(), "`step` is zero");
     let len = |len: f64| {
         ensure!(
             len <= MAX_ELEMENTS as f64,
@@ -143,21 +147,31 @@ ensure!(step.to_bool(), "`step` is zero");
         Ok([len as usize])
     };
     if let (Scalar::Int(start), Scalar::Int(end), Scalar::Int(step)) = (start, end, step) {
-let span = (i128::from(end) - i128::from(start)) * i128::from(step.signum());
-let len = len((span.max(0) as u128).div_ceil(step.unsigned_abs().into()) as f64)?;
-let values = Tensor::from_fn(&len, |nth| start.wrapping_add(step.wrapping_mul(nth as i64)))?;
-return DynTensor::I64(values).cast(dtype);
-}
-/// Paddle adds step after step, and so gathers their rounding errors.
-fn floats<T: Float>(bounds: [Scalar; 3], len: impl Fn(f64) -> Result<[usize; 1]>) -> Result<DynTensor> {
-let [mut next, end, step] = bounds.map(T::from_scalar);
-let len = len(shape::range_len(next, end, step).to_double())?;
-Ok(Tensor::from_fn(&len, |_| { let value = next; next += step; value })?.into())
-}
-match dtype {
-DataType::F32 => floats::<f32>([start, end, step], len),
-_ => floats::<f64>([start, end, step], len)?.cast(dtype),
-}
+        let span = (i128::from(end) - i128::from(start)) * i128::from(step.signum());
+        let len = len((span.max(0) as u128).div_ceil(step.unsigned_abs().into()) as f64)?;
+        let values = Tensor::from_fn(&len, |nth| {
+            start.wrapping_add(step.wrapping_mul(nth as i64))
+        })?;
+        return DynTensor::I64(values).cast(dtype);
+    }
+    /// Paddle adds step after step, and so gathers their rounding errors.
+    fn floats<T: Float>(
+        bounds: [Scalar; 3],
+        len: impl Fn(f64) -> Result<[usize; 1]>,
+    ) -> Result<DynTensor> {
+        let [mut next, end, step] = bounds.map(T::from_scalar);
+        let len = len(shape::range_len(next, end, step).to_double())?;
+        Ok(Tensor::from_fn(&len, |_| {
+            let value = next;
+            next += step;
+            value
+        })?
+        .into())
+    }
+    match dtype {
+        DataType::F32 => floats::<f32>([start, end, step], len),
+        _ => floats::<f64>([start, end, step], len)?.cast(dtype),
+    }
 }
 
 #[kernel(ops::Linspace, backend = Cpu)]
@@ -173,7 +187,7 @@ fn linspace(
         stop.cast(dtype)?.item("stop")?.to_f64(),
     );
     let value = |nth: usize| shape::linspace(start, stop, count as f64, nth as f64);
-DynTensor::F64(Tensor::from_fn(&[count], value)?).cast(dtype)
+    DynTensor::F64(Tensor::from_fn(&[count], value)?).cast(dtype)
 }
 
 #[kernel(ops::OneHot, backend = Cpu)]

@@ -1,8 +1,8 @@
 //! Einstein summation, as a chain of matrix products from left to right.
 
 use super::prelude::*;
-use crate::shape::{Equation, Label};
 use crate::math::{matmul::matmul, reduce::Reduction, strided::Strided};
+use crate::shape::{Equation, Label};
 
 /// A tensor with a different label for each dimension.
 struct Term<T: Float> {
@@ -13,8 +13,13 @@ struct Term<T: Float> {
 impl<T: Float> Term<T> {
     /// A label that is repeated selects the diagonal.
     fn new(given: &[Label], tensor: &Tensor<T>) -> Result<Self> {
-let misfit = || error!("a repeated label has different sizes in {:?}", tensor.shape());
-let whole = Strided::whole(tensor.shape());
+        let misfit = || {
+            error!(
+                "a repeated label has different sizes in {:?}",
+                tensor.shape()
+            )
+        };
+        let whole = Strided::whole(tensor.shape());
         let (mut labels, mut diagonal) = (Vec::new(), Strided::whole(&[]));
         for (axis, &label) in given.iter().enumerate() {
             match labels.iter().position(|&seen| seen == label) {
@@ -89,16 +94,19 @@ let whole = Strided::whole(tensor.shape());
 #[kernel(ops::Einsum, backend = Cpu, dtypes(f32, f64))]
 fn einsum<T: Float>(x: &[&Tensor<T>], equation: &str) -> Result<Tensor<T>> {
     let shapes: Vec<_> = x.iter().map(|x| x.shape()).collect();
-let Equation { inputs, output, .. } = Equation::new(equation, &shapes)?;
-let terms = inputs.iter().zip(x).map(|(term, tensor)| Term::new(term, tensor));
-let mut terms = terms.collect::<Result<Vec<_>>>()?;
+    let Equation { inputs, output, .. } = Equation::new(equation, &shapes)?;
+    let terms = inputs
+        .iter()
+        .zip(x)
+        .map(|(term, tensor)| Term::new(term, tensor));
+    let mut terms = terms.collect::<Result<Vec<_>>>()?;
     let labels_of = |terms: &[Term<T>]| {
         terms
             .iter()
             .flat_map(|term| term.labels.clone())
             .collect::<Vec<_>>()
     };
-    
+
     let mut product = terms.remove(0);
     for (nth, term) in terms.iter().enumerate() {
         product = product.times(

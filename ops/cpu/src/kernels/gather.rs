@@ -5,21 +5,32 @@ use crate::{buffer, math::strided::Strided};
 
 /// The positions that the argument `index` names along a dimension of `len`.
 pub(super) fn positions(index: &DynTensor, len: usize) -> Result<Vec<usize>> {
-buffer::try_collect(index.integers("index")?.data().iter().map(|&at| shape::index(at, len)))
+    buffer::try_collect(
+        index
+            .integers("index")?
+            .data()
+            .iter()
+            .map(|&at| shape::index(at, len)),
+    )
 }
-
-
 
 #[kernel(ops::Gather, backend = Cpu)]
 fn gather(x: &DynTensor, index: &DynTensor, axis: Scalar) -> Result<DynTensor> {
-let axis = shape::axis(axis.to_i64(), x.rank())?;
-let shape = shape::gather(x.shape(), index.shape(), axis)?;
-x.take(axis, &positions(index, x.shape()[axis])?)?.reshaped(&shape)
+    let axis = shape::axis(axis.to_i64(), x.rank())?;
+    let shape = shape::gather(x.shape(), index.shape(), axis)?;
+    x.take(axis, &positions(index, x.shape()[axis])?)?
+        .reshaped(&shape)
 }
 
 #[kernel(ops::IndexSelect, backend = Cpu)]
 fn index_select(x: &DynTensor, index: &DynTensor, axis: i32) -> Result<DynTensor> {
-gather(x, &index.clone().reshaped(&shape::at_least_list(index.shape()))?, axis.into())
+    gather(
+        x,
+        &index
+            .clone()
+            .reshaped(&shape::at_least_list(index.shape()))?,
+        axis.into(),
+    )
 }
 
 /// The slices of a tensor that rows of leading indices name.
@@ -35,9 +46,9 @@ impl Slices {
     pub(super) fn new(x: &[usize], index: &DynTensor) -> Result<Self> {
         let index = index.integers("index")?;
         let shape = shape::gather_nd(x, index.shape())?;
-let depth = index.shape()[index.rank() - 1];
-let (indexed, len) = (&x[..depth], shape::product(&x[depth..]));
-let start = |nth: usize| {
+        let depth = index.shape()[index.rank() - 1];
+        let (indexed, len) = (&x[..depth], shape::product(&x[depth..]));
+        let start = |nth: usize| {
             let mut row = index.data()[nth * depth..].iter().zip(indexed);
             Ok(len
                 * row.try_fold(0, |start, (&at, &size)| {
@@ -63,7 +74,7 @@ fn gather_nd(x: &DynTensor, index: &DynTensor) -> Result<DynTensor> {
 /// its value along `axis`.
 pub(super) fn positions_along(x: &[usize], indices: &DynTensor, axis: i32) -> Result<Vec<usize>> {
     let axis = shape::along_axis(x, indices.shape(), axis)?;
-let mut places = Strided {
+    let mut places = Strided {
         shape: indices.shape().into(),
         ..Strided::whole(x)
     };

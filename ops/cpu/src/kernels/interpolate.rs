@@ -14,7 +14,10 @@ fn numbers(scales: Scales<'_, DynTensor>, rank: usize) -> Result<Shape<f64>> {
     };
     let given = given.data();
     let fits = (given.len() == 1 || given.len() >= rank) && given.iter().all(|&scale| scale > 0.0);
-    ensure!(fits, "the scale must have 1 or {rank} positive values, but is {given:?}");
+    ensure!(
+        fits,
+        "the scale must have 1 or {rank} positive values, but is {given:?}"
+    );
     Ok(given.iter().copied().cycle().take(rank).collect())
 }
 
@@ -23,7 +26,11 @@ fn new_sizes(target: &Target<'_, DynTensor>, image: &[usize]) -> Result<Shape> {
         NewSizes::Fixed(sizes) => Ok(sizes),
         NewSizes::Scaled(scales) => {
             let scales = numbers(scales, image.len())?;
-            Ok(image.iter().zip(scales).map(|(&size, scale)| target.scaled(size, scale)).collect())
+            Ok(image
+                .iter()
+                .zip(scales)
+                .map(|(&size, scale)| target.scaled(size, scale))
+                .collect())
         }
         NewSizes::Tensors(tensors) => tensors.iter().try_fold(Shape::new(), |mut all, sizes| {
             all.extend(shape::sizes("size", sizes.cast_to::<i64>()?.data())?);
@@ -32,7 +39,12 @@ fn new_sizes(target: &Target<'_, DynTensor>, image: &[usize]) -> Result<Shape> {
     }
 }
 
-fn resize(x: &DynTensor, target: &Target<'_, DynTensor>, format: DataFormat, sampling: Sampling) -> Result<DynTensor> {
+fn resize(
+    x: &DynTensor,
+    target: &Target<'_, DynTensor>,
+    format: DataFormat,
+    sampling: Sampling,
+) -> Result<DynTensor> {
     sampling.expect_dtype(x.dtype())?;
     let axes = shape::image_axes(x.shape(), x.rank().clamp(3, 5) - 2, format)?;
     let image = &x.shape()[axes.clone()];
@@ -43,7 +55,9 @@ fn resize(x: &DynTensor, target: &Target<'_, DynTensor>, format: DataFormat, sam
         return Ok(x.clone());
     }
     let spacing = sampling.spacing(target, image.len())?;
-    let spacing = spacing.map(|scales| numbers(scales, image.len())).transpose()?;
+    let spacing = spacing
+        .map(|scales| numbers(scales, image.len()))
+        .transpose()?;
     // The last dimension cannot be done with vectors, so it goes while the image is smallest.
     let mut order: Shape = (0..image.len()).collect();
     if shape::product(&sizes) > shape::product(image) {

@@ -68,8 +68,8 @@ pub(super) fn stack(x: &[&DynTensor], axis: i32) -> Result<DynTensor> {
 
 /// The same columns of each matrix. A negative length takes all from `start` on.
 fn columns(x: &DynTensor, start: i32, length: i32) -> Result<DynTensor> {
-let [start, length] = shape::columns(x.shape(), start, length)?;
-x.select(&Strided::whole(x.shape()).narrowed(1, start, length))
+    let [start, length] = shape::columns(x.shape(), start, length)?;
+    x.select(&Strided::whole(x.shape()).narrowed(1, start, length))
 }
 
 #[kernel(ops::PartialConcat, backend = Cpu)]
@@ -96,7 +96,7 @@ fn pieces(
     lens: impl ExactSizeIterator<Item = usize>,
 ) -> Result<Vec<DynTensor>> {
     shape::expect_parts(lens.len())?;
-let (whole, mut end) = (Strided::whole(x.shape()), 0);
+    let (whole, mut end) = (Strided::whole(x.shape()), 0);
     let piece = |len| {
         end += len;
         x.select(&whole.clone().narrowed(axis, end - len, len))
@@ -106,8 +106,12 @@ let (whole, mut end) = (Strided::whole(x.shape()), 0);
 
 #[kernel(ops::Split, backend = Cpu)]
 fn split(x: &DynTensor, sections: &IntArray, axis: Scalar) -> Result<Vec<DynTensor>> {
-let axis = shape::axis(axis.to_i64(), x.rank())?;
-pieces(x, axis, shape::sections(x.shape()[axis], sections)?.into_iter())
+    let axis = shape::axis(axis.to_i64(), x.rank())?;
+    pieces(
+        x,
+        axis,
+        shape::sections(x.shape()[axis], sections)?.into_iter(),
+    )
 }
 
 #[kernel(ops::Split, backend = Cpu)]
@@ -117,7 +121,7 @@ fn split_with_num(x: &DynTensor, num: i32, axis: Scalar) -> Result<Vec<DynTensor
         shape::axis(axis.to_i64(), x.rank())?,
     );
     let len = shape::divided(x.shape()[axis], num, "size of the axis")?;
-pieces(x, axis, std::iter::repeat_n(len, num))
+    pieces(x, axis, std::iter::repeat_n(len, num))
 }
 
 #[kernel(ops::Unbind, backend = Cpu)]

@@ -36,10 +36,11 @@ fn matmul_with_flatten<T: Float>(
     x_num_col_dims: i32,
     y_num_col_dims: i32,
 ) -> Result<Tensor<T>> {
-let x_parts = shape::as_matrix("x_num_col_dims", x.shape(), x_num_col_dims)?;
-let y_parts = shape::as_matrix("y_num_col_dims", y.shape(), y_num_col_dims)?;
-let [a, b] = [(x, x_parts), (y, y_parts)].map(|(side, parts)| side.clone().reshaped(&parts.map(shape::product)));
-product(&a?, &b?, [false; 2])?.reshaped(&[x_parts[0], y_parts[1]].concat())
+    let x_parts = shape::as_matrix("x_num_col_dims", x.shape(), x_num_col_dims)?;
+    let y_parts = shape::as_matrix("y_num_col_dims", y.shape(), y_num_col_dims)?;
+    let [a, b] = [(x, x_parts), (y, y_parts)]
+        .map(|(side, parts)| side.clone().reshaped(&parts.map(shape::product)));
+    product(&a?, &b?, [false; 2])?.reshaped(&[x_parts[0], y_parts[1]].concat())
 }
 
 #[kernel(ops::Bmm, backend = Cpu, dtypes(f32, f64))]
@@ -70,10 +71,17 @@ fn addmm<T: Float>(
     input: &Tensor<T>,
     x: &Tensor<T>,
     y: &Tensor<T>,
-    beta: f32, alpha: f32,
+    beta: f32,
+    alpha: f32,
 ) -> Result<Tensor<T>> {
-// As in BLAS, a term with a factor of zero is not read.
-let times = |factor: f32, term: T| if factor == 0.0 { T::zero() } else { T::of(factor) * term };
+    // As in BLAS, a term with a factor of zero is not read.
+    let times = |factor: f32, term: T| {
+        if factor == 0.0 {
+            T::zero()
+        } else {
+            T::of(factor) * term
+        }
+    };
     map::binary(
         product(x, y, [false; 2])?,
         input,

@@ -30,7 +30,6 @@ comparisons! {
     GreaterEqual: greater_equal_raw = |x, y| x >= y;
 }
 
-
 fn is_equal<T: Element>(x: T, y: T) -> bool {
     x == y
         || match (x.to_scalar(), y.to_scalar()) {
@@ -47,7 +46,7 @@ fn equal_all<T: Element>(x: &Tensor<T>, y: &Tensor<T>) -> Tensor<bool> {
 
 #[kernel(ops::EqualAll, backend = Cpu)]
 fn equal_all_exact(x: &DynTensor, y: &DynTensor) -> Tensor<bool> {
-Tensor::scalar(x == y)
+    Tensor::scalar(x == y)
 }
 
 #[kernel(ops::Isclose, backend = Cpu, dtypes(f32, f64))]

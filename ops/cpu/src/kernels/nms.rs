@@ -304,13 +304,16 @@ fn nms(x: &Tensor<f32>, threshold: f32) -> Result<Tensor<i64>> {
     let [count, _] = shape::fixed("x", x.shape())?;
     shape::expect("x", x.shape(), &[count, 4])?;
     let (boxes, mut kept) = (x.data().as_chunks::<4>().0, crate::buffer::reserve(count)?);
-// Here a box with no area overlaps nothing.
-let is_solid = |corners: Corners| shape::area(corners, 0.0) > 0.0;
-for (at, &corners) in (0..).zip(boxes) {
-let hides = |&other: &i64| is_solid(boxes[other as usize]) && overlap(boxes[other as usize], corners, 0.0) > threshold;
-if !(is_solid(corners) && kept.iter().any(hides)) {
-kept.push(at);
-}
-}
-Tensor::list(kept)
+    // Here a box with no area overlaps nothing.
+    let is_solid = |corners: Corners| shape::area(corners, 0.0) > 0.0;
+    for (at, &corners) in (0..).zip(boxes) {
+        let hides = |&other: &i64| {
+            is_solid(boxes[other as usize])
+                && overlap(boxes[other as usize], corners, 0.0) > threshold
+        };
+        if !(is_solid(corners) && kept.iter().any(hides)) {
+            kept.push(at);
+        }
+    }
+    Tensor::list(kept)
 }

@@ -3,12 +3,12 @@
 use ops::DataFormat;
 
 use super::{layout::channels_first, prelude::*};
-use crate::shape::channel_axis;
 use crate::math::{
     map,
     reduce::{self, Reduction},
     simd::{self, vectorised},
 };
+use crate::shape::channel_axis;
 
 /// The elements of the argument `name`, which must have one for each of `len` channels.
 fn each<'a, T: Float>(name: &str, values: &'a Tensor<T>, len: usize) -> Result<&'a [T]> {

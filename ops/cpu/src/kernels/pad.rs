@@ -8,7 +8,7 @@ use crate::{buffer, math::strided::Strided};
 
 fn with_constant(x: &DynTensor, margins: &[Margin], value: Scalar) -> Result<DynTensor> {
     let shape = shape::with_margins(x.shape(), margins, PadMode::Constant)?;
-let out = DynTensor::full(x.dtype(), &shape, value)?;
+    let out = DynTensor::full(x.dtype(), &shape, value)?;
     let (mut from, mut to) = (Strided::whole(x.shape()), Strided::whole(&shape));
     for &(axis, margin) in margins {
         let [front, back] = margin.map(|amount| amount.min(0).unsigned_abs() as usize);
@@ -20,20 +20,18 @@ let out = DynTensor::full(x.dtype(), &shape, value)?;
 }
 
 fn with_mode(x: &DynTensor, margins: &[Margin], mode: PadMode, value: f64) -> Result<DynTensor> {
-if mode == PadMode::Constant {
-return with_constant(x, margins, value.into());
+    if mode == PadMode::Constant {
+        return with_constant(x, margins, value.into());
+    }
+    let shape = shape::with_margins(x.shape(), margins, mode)?;
+    shape::count(&shape)?;
+    let mut changed = margins.iter().rev().filter(|(_, margin)| *margin != [0, 0]);
+    changed.try_fold(x.clone(), |x, &(axis, [before, _])| {
+        let len = x.shape()[axis] as i64;
+        let source = |at: usize| shape::padding_source(at as i64 - before, len, mode) as usize;
+        x.take(axis, &buffer::collect((0..shape[axis]).map(source))?)
+    })
 }
-let shape = shape::with_margins(x.shape(), margins, mode)?;
-shape::count(&shape)?;
-let mut changed = margins.iter().rev().filter(|(_, margin)| *margin != [0, 0]);
-changed.try_fold(x.clone(), |x, &(axis, [before, _])| {
-let len = x.shape()[axis] as i64;
-let source = |at: usize| shape::padding_source(at as i64 - before, len, mode) as usize;
-x.take(axis, &buffer::collect((0..shape[axis]).map(source))?)
-})
-}
-
-
 
 #[kernel(ops::Pad, backend = Cpu)]
 fn pad(x: &DynTensor, paddings: &[i32], pad_value: Scalar) -> Result<DynTensor> {

@@ -122,11 +122,12 @@ fn distribute_fpn_proposals(
     pixel_offset: bool,
 ) -> Result<Levels> {
     let pyramid = shape::pyramid_levels(min_level, max_level)?;
-let boxes = rows("fpn_rois", fpn_rois)?;
+    let boxes = rows("fpn_rois", fpn_rois)?;
     let images = per_image(rois_num, boxes.len())?;
     let level = |&corners: &Corners| {
-        let octaves =
-            (shape::area(corners, f32::from(pixel_offset)).sqrt() / refer_scale as f32 + 1e-6).log2();
+        let octaves = (shape::area(corners, f32::from(pixel_offset)).sqrt() / refer_scale as f32
+            + 1e-6)
+            .log2();
         ((octaves + refer_level as f32).floor() as i32).clamp(min_level, max_level)
     };
     let levels: Vec<_> = boxes.iter().map(level).collect();

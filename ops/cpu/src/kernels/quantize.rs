@@ -3,8 +3,6 @@
 use super::prelude::*;
 use crate::math::map;
 
-
-
 /// `f` of each element and its scale: that of its channel, or with a negative axis the only one.
 fn with_scale(
     x: Tensor<f32>,
@@ -32,8 +30,10 @@ fn quantize_linear(
     quant_axis: i32,
     bit_length: i32,
     round_type: i32,
-    _is_test: bool, only_observer: bool) -> Result<Tensor<f32>> {
-let [bottom, top] = shape::levels(bit_length, qmin, qmax)?.map(|level| level as f32);
+    _is_test: bool,
+    only_observer: bool,
+) -> Result<Tensor<f32>> {
+    let [bottom, top] = shape::levels(bit_length, qmin, qmax)?.map(|level| level as f32);
     if only_observer {
         return Ok(x.clone());
     }
@@ -60,16 +60,42 @@ fn dequantize_linear(
     _is_test: bool,
     only_observer: bool,
 ) -> Result<Tensor<f32>> {
-    dequantize_linear_raw(x, scale, _zero_point, None, None, None, None, quant_axis, bit_length, 0, true, only_observer)
+    dequantize_linear_raw(
+        x,
+        scale,
+        _zero_point,
+        None,
+        None,
+        None,
+        None,
+        quant_axis,
+        bit_length,
+        0,
+        true,
+        only_observer,
+    )
 }
 
 #[kernel(ops::DequantizeLinear, backend = Cpu)]
 fn dequantize_linear_raw(
-x: &DynTensor, scale: &Tensor<f32>, _zero_point: &DynTensor, _in_accum: Option<&DynTensor>, _in_state: Option<&DynTensor>,
-qmin: Option<i32>, qmax: Option<i32>, quant_axis: i32, bit_length: i32, _round_type: i32, _is_test: bool, only_observer: bool,
+    x: &DynTensor,
+    scale: &Tensor<f32>,
+    _zero_point: &DynTensor,
+    _in_accum: Option<&DynTensor>,
+    _in_state: Option<&DynTensor>,
+    qmin: Option<i32>,
+    qmax: Option<i32>,
+    quant_axis: i32,
+    bit_length: i32,
+    _round_type: i32,
+    _is_test: bool,
+    only_observer: bool,
 ) -> Result<Tensor<f32>> {
-let (top, x) = (shape::levels(bit_length, qmin, qmax)?[1] as f32, x.cast_to()?);
-if only_observer {
+    let (top, x) = (
+        shape::levels(bit_length, qmin, qmax)?[1] as f32,
+        x.cast_to()?,
+    );
+    if only_observer {
         Ok(x)
     } else {
         with_scale(x, scale, quant_axis, move |level, scale| {

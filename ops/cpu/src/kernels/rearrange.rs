@@ -60,8 +60,11 @@ fn meshgrid(inputs: &[&DynTensor]) -> Result<Vec<DynTensor>> {
 
 #[kernel(ops::Tile, ops::LegacyExpand, backend = Cpu)]
 fn tile(x: &DynTensor, repeat_times: &IntArray) -> Result<DynTensor> {
-    let ([sizes, times], shape) = (shape::tiled(x.shape(), repeat_times)?, shape::tile(x.shape(), repeat_times)?);
-shape::count(&shape)?;
+    let ([sizes, times], shape) = (
+        shape::tiled(x.shape(), repeat_times)?,
+        shape::tile(x.shape(), repeat_times)?,
+    );
+    shape::count(&shape)?;
     // Each dimension becomes two, of which the outer one repeats.
     let from: Shape = sizes.iter().flat_map(|&size| [1, size]).collect();
     let to: Shape = sizes
@@ -157,27 +160,31 @@ pub(super) fn diagonal_of(
     rows: i32,
     columns: i32,
 ) -> Result<Strided> {
-let (out, [rows, columns]) = shape::diagonal(shape, offset, rows, columns)?;
-let ([row, column], whole) = (shape::diagonal_start(offset), Strided::whole(shape));
-let others = (0..shape.len()).filter(|&axis| axis != rows && axis != columns);
-let [down, right] = [rows, columns].map(|axis| whole.strides[axis]);
-Ok(Strided {
-strides: others.map(|axis| whole.strides[axis]).chain([down + right]).collect(),
-offset: (row * down as i64 + column * right as i64) as usize,
-shape: out,
-})
+    let (out, [rows, columns]) = shape::diagonal(shape, offset, rows, columns)?;
+    let ([row, column], whole) = (shape::diagonal_start(offset), Strided::whole(shape));
+    let others = (0..shape.len()).filter(|&axis| axis != rows && axis != columns);
+    let [down, right] = [rows, columns].map(|axis| whole.strides[axis]);
+    Ok(Strided {
+        strides: others
+            .map(|axis| whole.strides[axis])
+            .chain([down + right])
+            .collect(),
+        offset: (row * down as i64 + column * right as i64) as usize,
+        shape: out,
+    })
 }
-
-
 
 #[kernel(ops::PixelShuffle, backend = Cpu)]
 fn pixel_shuffle(x: &DynTensor, upscale_factor: i32, data_format: DataFormat) -> Result<DynTensor> {
-let (out, by) = (shape::pixel_shuffle(x.shape(), upscale_factor, data_format)?, upscale_factor as usize);
-let blocks = match (is_channels_last(data_format), shape::fixed("x", x.shape())?) {
-(true, [batch, height, width, _]) => [batch, height, width, out[3], by, by],
-(false, [batch, _, height, width]) => [batch, out[1], by, by, height, width],
-};
-permuted(&x.clone().reshaped(&blocks)?, &[0, 1, 4, 2, 5, 3])?.reshaped(&out)
+    let (out, by) = (
+        shape::pixel_shuffle(x.shape(), upscale_factor, data_format)?,
+        upscale_factor as usize,
+    );
+    let blocks = match (is_channels_last(data_format), shape::fixed("x", x.shape())?) {
+        (true, [batch, height, width, _]) => [batch, height, width, out[3], by, by],
+        (false, [batch, _, height, width]) => [batch, out[1], by, by, height, width],
+    };
+    permuted(&x.clone().reshaped(&blocks)?, &[0, 1, 4, 2, 5, 3])?.reshaped(&out)
 }
 
 #[kernel(ops::PixelUnshuffle, backend = Cpu)]
@@ -186,12 +193,15 @@ fn pixel_unshuffle(
     downscale_factor: i32,
     data_format: DataFormat,
 ) -> Result<DynTensor> {
-let (out, by) = (shape::pixel_unshuffle(x.shape(), downscale_factor, data_format)?, downscale_factor as usize);
-let blocks = match (is_channels_last(data_format), shape::fixed("x", x.shape())?) {
-(true, [batch, _, _, channels]) => [batch, out[1], by, out[2], by, channels],
-(false, [batch, channels, _, _]) => [batch, channels, out[2], by, out[3], by],
-};
-permuted(&x.clone().reshaped(&blocks)?, &[0, 1, 3, 5, 2, 4])?.reshaped(&out)
+    let (out, by) = (
+        shape::pixel_unshuffle(x.shape(), downscale_factor, data_format)?,
+        downscale_factor as usize,
+    );
+    let blocks = match (is_channels_last(data_format), shape::fixed("x", x.shape())?) {
+        (true, [batch, _, _, channels]) => [batch, out[1], by, out[2], by, channels],
+        (false, [batch, channels, _, _]) => [batch, channels, out[2], by, out[3], by],
+    };
+    permuted(&x.clone().reshaped(&blocks)?, &[0, 1, 3, 5, 2, 4])?.reshaped(&out)
 }
 
 #[kernel(ops::ChannelShuffle, backend = Cpu)]
@@ -230,8 +240,9 @@ fn temporal_shift(
     ]
     .concat();
     let (clips, channels) = (x.clone().reshaped(&shape)?, shape[axis]);
-    let [first, second] = shape::shifted_channels(channels as f32, shift_ratio)?.map(|end| (end as usize).min(channels));
-let mut out = DynTensor::full(x.dtype(), &shape, Scalar::Int(0))?;
+    let [first, second] = shape::shifted_channels(channels as f32, shift_ratio)?
+        .map(|end| (end as usize).min(channels));
+    let mut out = DynTensor::full(x.dtype(), &shape, Scalar::Int(0))?;
     for (range, to, from) in [
         (0..first, 1, 0),
         (first..second, 0, 1),

@@ -40,23 +40,23 @@ fn average<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
 /// Paddle's mean of booleans is whether any is true.
 #[kernel(ops::Mean, name = mean, backend = Cpu)]
 fn mean_of_booleans(x: &Tensor<bool>, axis: &IntArray, keepdim: bool) -> Result<Tensor<bool>> {
-any(&x.clone().into(), axis, keepdim)
+    any(&x.clone().into(), axis, keepdim)
 }
 
 fn greatest<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
-    over.fold(
-        x,
-        T::LEAST,
-        |best, x| if x.is_nan_value() { x } else { best.at_least(x) },
-    )
+    over.fold(x, T::LEAST, |best, x| {
+        if x.is_nan_value() {
+            x
+        } else {
+            best.at_least(x)
+        }
+    })
 }
 
 fn least<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
-    over.fold(
-        x,
-        T::GREATEST,
-        |best, x| if x.is_nan_value() { x } else { best.at_most(x) },
-    )
+    over.fold(x, T::GREATEST, |best, x| {
+        if x.is_nan_value() { x } else { best.at_most(x) }
+    })
 }
 
 fn product<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
@@ -156,7 +156,11 @@ fn p_norm<T: Float>(
     keepdim: bool,
     asvector: bool,
 ) -> Result<Tensor<T>> {
-    norm(&Reduction::of(shape::p_norm(x.shape(), axis, asvector)?, keepdim), x, porder)
+    norm(
+        &Reduction::of(shape::p_norm(x.shape(), axis, asvector)?, keepdim),
+        x,
+        porder,
+    )
 }
 
 #[kernel(ops::Dist, backend = Cpu, dtypes(f32, f64))]

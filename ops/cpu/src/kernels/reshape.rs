@@ -58,7 +58,9 @@ fn flatten_infer(x: InPlace<DynTensor>, start_axis: i32, stop_axis: i32) -> Resu
 
 #[kernel(ops::Flatten2, backend = Cpu)]
 fn flatten2(x: InPlace<DynTensor>, axis: i32) -> Result<DynTensor> {
-with_shape(x, |x| Ok(shape::as_matrix("axis", x, axis)?.map(shape::product)[..].into()))
+    with_shape(x, |x| {
+        Ok(shape::as_matrix("axis", x, axis)?.map(shape::product)[..].into())
+    })
 }
 
 #[kernel(ops::Squeeze, backend = Cpu)]

@@ -5,7 +5,11 @@ use ops::{SampleMode, SamplePadding};
 use super::{nms::per_image, prelude::*};
 use crate::{
     buffer::{self, Buffer},
-    math::{matmul::{gemm, matmul, matrix, matrix_mut}, window::slides}, shape::{Convolution, Window},
+    math::{
+        matmul::{gemm, matmul, matrix, matrix_mut},
+        window::slides,
+    },
+    shape::{Convolution, Window},
 };
 
 /// The pixels around a point in `N` dimensions, with their weights. Outside the image is zero.
@@ -59,8 +63,6 @@ impl<T: Float> Samples<T> {
     }
 }
 
-
-
 #[kernel(ops::GridSample, backend = Cpu, dtypes(f32, f64))]
 fn grid_sample<T: Float>(
     x: &Tensor<T>,
@@ -73,9 +75,16 @@ fn grid_sample<T: Float>(
 }
 
 #[kernel(ops::GridSample, backend = Cpu, dtypes(f32, f64))]
-fn grid_sample_raw<T: Float>(x: &Tensor<T>, grid: &Tensor<T>, mode: SampleMode, padding_mode: SamplePadding, align_corners: bool, to_even: bool) -> Result<Tensor<T>> {
-let (rank, shape) = (x.rank(), shape::grid_sample(x.shape(), grid.shape())?);
-let (image, points) = (&x.shape()[2..], &grid.shape()[1..rank - 1]);
+fn grid_sample_raw<T: Float>(
+    x: &Tensor<T>,
+    grid: &Tensor<T>,
+    mode: SampleMode,
+    padding_mode: SamplePadding,
+    align_corners: bool,
+    to_even: bool,
+) -> Result<Tensor<T>> {
+    let (rank, shape) = (x.rank(), shape::grid_sample(x.shape(), grid.shape())?);
+    let (image, points) = (&x.shape()[2..], &grid.shape()[1..rank - 1]);
     let (channels, area, count) = (x.shape()[1], shape::product(image), shape::product(points));
     Tensor::build(&shape, |out| {
         let grids = grid.data().chunks_exact(count * image.len());
@@ -89,9 +98,14 @@ let (image, points) = (&x.shape()[2..], &grid.shape()[1..rank - 1]);
                 // A grid gives the last dimension first.
                 let mut point = [T::zero(); 3];
                 for ((at, &value), &size) in point.iter_mut().zip(values.iter().rev()).zip(image) {
-                    *at = shape::grid_coordinate(value, T::of_count(size), padding_mode, align_corners);
+                    *at = shape::grid_coordinate(
+                        value,
+                        T::of_count(size),
+                        padding_mode,
+                        align_corners,
+                    );
                     *at = if mode == SampleMode::Nearest {
-                        shape::rounded(*at, to_even)
+                        shape::nearest_pixel(*at, T::of_count(size), image.len(), to_even)
                     } else {
                         *at
                     };
@@ -112,9 +126,9 @@ fn affine_grid<T: Float>(
     align_corners: bool,
 ) -> Result<Tensor<T>> {
     let sizes = shape::sizes("output_shape", output_shape)?;
-let shape = shape::affine_grid(input.shape(), &sizes)?;
-let (image, width) = (&sizes[2..], sizes.len() - 1);
-// Each pixel's centre from -1 to 1, the last dimension first, and then a one.
+    let shape = shape::affine_grid(input.shape(), &sizes)?;
+    let (image, width) = (&sizes[2..], sizes.len() - 1);
+    // Each pixel's centre from -1 to 1, the last dimension first, and then a one.
     let centres = Tensor::from_fn(&[shape::count(image)?, width], |at| {
         let Some(axis) = image.len().checked_sub(at % width + 1) else {
             return T::one();
@@ -124,7 +138,7 @@ let (image, width) = (&sizes[2..], sizes.len() - 1);
             at / width / shape::product(&image[axis + 1..]) % image[axis],
         );
         shape::grid_value(T::of_count(pixel), T::of_count(size), align_corners)
-})?;
+    })?;
     matmul(&centres, input, [false, true])?.reshaped(&shape)
 }
 
@@ -224,12 +238,26 @@ fn deformable_conv<T: Float>(
 ) -> Result<Tensor<T>> {
     let [batch, channels, height, width] = shape::fixed("x", x.shape())?;
     let [outputs, depth, kernel_height, kernel_width] = shape::fixed("filter", filter.shape())?;
-    let conv = Convolution::new(x.shape(), filter.shape(), &Window::explicit(strides, paddings, dilations), groups)?;
-conv.expect_deformed(x.shape(), offset.shape(), mask.map(Tensor::shape), deformable_groups)?;
-let (fields, groups, [.., rows, columns]) = (deformable_groups as usize, conv.groups, shape::fixed::<4, _>("x", &conv.out)?);
-let (image, taps) = (&x.shape()[2..], kernel_height * kernel_width);
-let slides = slides(&conv.sweeps, image, image, &[rows, columns]);
-let (area, positions) = (height * width, rows * columns);
+    let conv = Convolution::new(
+        x.shape(),
+        filter.shape(),
+        &Window::explicit(strides, paddings, dilations),
+        groups,
+    )?;
+    conv.expect_deformed(
+        x.shape(),
+        offset.shape(),
+        mask.map(Tensor::shape),
+        deformable_groups,
+    )?;
+    let (fields, groups, [.., rows, columns]) = (
+        deformable_groups as usize,
+        conv.groups,
+        shape::fixed::<4, _>("x", &conv.out)?,
+    );
+    let (image, taps) = (&x.shape()[2..], kernel_height * kernel_width);
+    let slides = slides(&conv.sweeps, image, image, &[rows, columns]);
+    let (area, positions) = (height * width, rows * columns);
     Tensor::build(&[batch, outputs, rows, columns], |out| {
         let mut patches = Buffer::scratch(shape::count(&[channels, taps, positions])?)?;
         for (nth, out) in out.chunks_exact_mut(outputs * positions).enumerate() {

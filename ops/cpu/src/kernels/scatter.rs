@@ -8,7 +8,10 @@ use super::{
     rearrange::{broadcast_tensors, expanded},
     search::nonzero,
 };
-use crate::{dynamic::with_typed, math::{simd, strided::Strided}};
+use crate::{
+    dynamic::with_typed,
+    math::{simd, strided::Strided},
+};
 
 /// Joins each run of `len` elements of `updates` into `x`, at its start in `starts`.
 fn write<T: Element>(
@@ -46,7 +49,7 @@ fn scatter<T: Number>(
     let x = x.0;
     let Around { len, inner, .. } = Around::at(x.shape(), shape::axis(0, x.rank())?);
     let mut starts = positions(index, len)?;
-starts.iter_mut().for_each(|row| *row *= inner);
+    starts.iter_mut().for_each(|row| *row *= inner);
     let fits =
         updates.shape().ends_with(&x.shape()[1..]) && updates.data().len() >= starts.len() * inner;
     ensure!(
@@ -99,7 +102,7 @@ fn index_add<T: Number>(
     }
     let in_block = |block| rows.iter().map(move |row| (block * len + row) * inner);
     let mut starts = crate::buffer::reserve(outer * rows.len())?;
-starts.extend((0..outer).flat_map(in_block));
+    starts.extend((0..outer).flat_map(in_block));
     write(x.0, &starts, inner, add_value.data(), T::plus)
 }
 
@@ -125,10 +128,12 @@ fn put_along_axis<T: Number>(
 ) -> Result<Tensor<T>> {
     let places = positions_along(arr.0.shape(), indices, axis)?;
     // Values past the indices are left over.
-let whole = Strided::whole(values.shape());
-let sizes = indices.shape().iter().rev().zip((0..values.rank()).rev());
-let used = sizes.fold(whole, |part, (&size, axis)| part.narrowed(axis, 0, size.min(values.shape()[axis])));
-let values: Tensor<T> = spread(&values.select(&used)?, indices.shape())?.cast_to()?;
+    let whole = Strided::whole(values.shape());
+    let sizes = indices.shape().iter().rev().zip((0..values.rank()).rev());
+    let used = sizes.fold(whole, |part, (&size, axis)| {
+        part.narrowed(axis, 0, size.min(values.shape()[axis]))
+    });
+    let values: Tensor<T> = spread(&values.select(&used)?, indices.shape())?.cast_to()?;
     let (identity, join): (T, fn(T, T) -> T) = match reduce {
         PutReduce::Assign => (T::zero(), |_, new| new),
         PutReduce::Add | PutReduce::Mean => (T::zero(), T::plus),

@@ -45,7 +45,9 @@ arg_extremes! {
 fn arg_best<T: Number>(
     x: &[T],
     Around { len, inner, .. }: Around,
-    shape: &[usize], worst: T, beats: impl Fn(T, T) -> bool,
+    shape: &[usize],
+    worst: T,
+    beats: impl Fn(T, T) -> bool,
 ) -> Result<Tensor<i64>> {
     ensure!(len > 0, "an empty axis has no extreme");
     Tensor::build(shape, |out| {
@@ -201,8 +203,10 @@ fn searchsorted<T: Number>(
             at / wanted.len * lanes.len
         }..][..lanes.len];
         // Paddle puts whatever is not finite at the end.
-let is_last = !value.to_f64().is_finite();
-lane.partition_point(|&x| is_last || compare(x, value).is_lt() || (right && compare(x, value).is_eq())) as i64
+        let is_last = !value.to_f64().is_finite();
+        lane.partition_point(|&x| {
+            is_last || compare(x, value).is_lt() || (right && compare(x, value).is_eq())
+        }) as i64
     })?;
     as_index(
         positions,
@@ -262,21 +266,32 @@ fn unique_raw<T: Number>(
             .unwrap_or(Ordering::Equal)
     };
     // Equal slices are neighbours in `order`, the first one first. A group is a range of that.
-let mut order = buffer::collect(0..len)?;
-order.sort_unstable_by(|a, b| compare(a, b).then(a.cmp(b)));
-let runs = || order.chunk_by(|a, b| compare(a, b).is_eq());
-let mut groups = buffer::reserve(runs().count())?;
-groups.extend(runs());
-if !is_sorted {
-groups.sort_unstable_by_key(|group| group[0]);
-}
-let inverse = Tensor::build(&[len], |inverse| {
-for (nth, group) in groups.iter().enumerate() {
-group.iter().for_each(|&at| inverse[at] = nth as i64);
-}
-Ok(())
-})?;
-let firsts = buffer::collect(groups.iter().map(|group| group[0]))?;
-let each = |value: &dyn Fn(usize) -> usize| as_index(Tensor::from_fn(&[groups.len()], |nth| value(nth) as i64)?, dtype).map(Some);
-Ok((x.take(axis, &firsts)?, each(&|nth| firsts[nth])?, as_index(inverse, dtype)?, each(&|nth| groups[nth].len())?))
+    let mut order = buffer::collect(0..len)?;
+    order.sort_unstable_by(|a, b| compare(a, b).then(a.cmp(b)));
+    let runs = || order.chunk_by(|a, b| compare(a, b).is_eq());
+    let mut groups = buffer::reserve(runs().count())?;
+    groups.extend(runs());
+    if !is_sorted {
+        groups.sort_unstable_by_key(|group| group[0]);
+    }
+    let inverse = Tensor::build(&[len], |inverse| {
+        for (nth, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&at| inverse[at] = nth as i64);
+        }
+        Ok(())
+    })?;
+    let firsts = buffer::collect(groups.iter().map(|group| group[0]))?;
+    let each = |value: &dyn Fn(usize) -> usize| {
+        as_index(
+            Tensor::from_fn(&[groups.len()], |nth| value(nth) as i64)?,
+            dtype,
+        )
+        .map(Some)
+    };
+    Ok((
+        x.take(axis, &firsts)?,
+        each(&|nth| firsts[nth])?,
+        as_index(inverse, dtype)?,
+        each(&|nth| groups[nth].len())?,
+    ))
 }

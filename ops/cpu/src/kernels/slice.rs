@@ -1,7 +1,10 @@
 //! Reading and writing slices.
 
 use super::{creation::from_scalars, prelude::*};
-use crate::{math::strided::Strided, shape::{Backward, Slicing}};
+use crate::{
+    math::strided::Strided,
+    shape::{Backward, Slicing},
+};
 
 fn selection(shape: &[usize], slicing: &Slicing<'_>) -> Result<Strided> {
     let spans = slicing.spans(shape)?.into_iter().flatten().enumerate();
@@ -32,7 +35,9 @@ fn slice(
             axes,
             starts,
             ends,
-            steps: None, indexed, backward: Backward::AsPython,
+            steps: None,
+            indexed,
+            backward: Backward::AsPython,
         },
     )
 }
@@ -92,28 +97,65 @@ fn set_value_with_tensor(
     none_axes: &[i64],
 ) -> Result<DynTensor> {
     let value = value.ok_or_else(|| error!("`value` is missing"))?;
-// Early programs have no steps.
-let steps = Some(&steps[..]).filter(|steps| !steps.is_empty());
-let (indexed, backward) = (decrease_axes, Backward::Writing);
-write(x, value, &Slicing { axes, starts, ends, steps, indexed, backward }, none_axes)
+    // Early programs have no steps.
+    let steps = Some(&steps[..]).filter(|steps| !steps.is_empty());
+    let (indexed, backward) = (decrease_axes, Backward::Writing);
+    write(
+        x,
+        value,
+        &Slicing {
+            axes,
+            starts,
+            ends,
+            steps,
+            indexed,
+            backward,
+        },
+        none_axes,
+    )
 }
 
 #[kernel(ops::SetValue, backend = Cpu)]
 fn set_value_python(
-x: InPlace<DynTensor>, value: Option<&DynTensor>, starts: &IntArray, ends: &IntArray, steps: &IntArray,
-axes: &[i64], decrease_axes: &[i64], none_axes: &[i64], shape: &[i64], values: &[Scalar],
+    x: InPlace<DynTensor>,
+    value: Option<&DynTensor>,
+    starts: &IntArray,
+    ends: &IntArray,
+    steps: &IntArray,
+    axes: &[i64],
+    decrease_axes: &[i64],
+    none_axes: &[i64],
+    shape: &[i64],
+    values: &[Scalar],
 ) -> Result<DynTensor> {
-let value = match value {
-Some(value) => value,
-None => &from_scalars(x.0.dtype(), &shape::sizes("shape", shape)?, values)?,
-};
-let (steps, indexed, backward) = (Some(&steps[..]), decrease_axes, Backward::AsPython);
-write(x, value, &Slicing { axes, starts, ends, steps, indexed, backward }, none_axes)
+    let value = match value {
+        Some(value) => value,
+        None => &from_scalars(x.0.dtype(), &shape::sizes("shape", shape)?, values)?,
+    };
+    let (steps, indexed, backward) = (Some(&steps[..]), decrease_axes, Backward::AsPython);
+    write(
+        x,
+        value,
+        &Slicing {
+            axes,
+            starts,
+            ends,
+            steps,
+            indexed,
+            backward,
+        },
+        none_axes,
+    )
 }
 
-fn write(x: InPlace<DynTensor>, value: &DynTensor, slicing: &Slicing<'_>, none_axes: &[i64]) -> Result<DynTensor> {
-let value = value.cast(x.0.dtype())?;
-let target = selection(x.0.shape(), slicing)?;
+fn write(
+    x: InPlace<DynTensor>,
+    value: &DynTensor,
+    slicing: &Slicing<'_>,
+    none_axes: &[i64],
+) -> Result<DynTensor> {
+    let value = value.cast(x.0.dtype())?;
+    let target = selection(x.0.shape(), slicing)?;
 
     // The value broadcasts to the slice as Python sees it: without the indexed axes, and with
     // one for each `None`.

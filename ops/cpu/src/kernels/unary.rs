@@ -4,12 +4,12 @@ use super::{activation::tanh, binary::power, elementwise, prelude::*};
 use crate::math::map;
 
 elementwise! {
-    Number (i32, i64, f32, f64):
-    Abs: abs() = |x| if x <= T::zero() { T::zero().minus(x) } else { x };
-    
-    Square: square() = |x| x.times(x);
-    Increment: increment(value: f32) = |x| x.plus(T::of(value));
-    }
+Number (i32, i64, f32, f64):
+Abs: abs() = |x| if x <= T::zero() { T::zero().minus(x) } else { x };
+
+Square: square() = |x| x.times(x);
+Increment: increment(value: f32) = |x| x.plus(T::of(value));
+}
 
 elementwise! {
     Number (u8, i8, i32, i64, f32, f64):
@@ -103,9 +103,20 @@ fn scale<T: Number>(
 }
 
 #[kernel(ops::Scale, backend = Cpu)]
-fn scale_booleans(x: &Tensor<bool>, scale: Scalar, bias: f32, bias_after_scale: bool) -> Result<Tensor<bool>> {
-let (scale, bias) = (scale.to_bool(), bias != 0.0);
-x.convert(|x| if bias_after_scale { x & scale | bias } else { (x | bias) & scale })
+fn scale_booleans(
+    x: &Tensor<bool>,
+    scale: Scalar,
+    bias: f32,
+    bias_after_scale: bool,
+) -> Result<Tensor<bool>> {
+    let (scale, bias) = (scale.to_bool(), bias != 0.0);
+    x.convert(|x| {
+        if bias_after_scale {
+            x & scale | bias
+        } else {
+            (x | bias) & scale
+        }
+    })
 }
 
 #[kernel(ops::Pow, backend = Cpu, dtypes(i32, i64, f32, f64))]
@@ -114,9 +125,11 @@ fn pow<T: Number>(x: InPlace<Tensor<T>>, y: Scalar) -> Result<Tensor<T>> {
     match y.to_double() {
         2.0 => square(x),
         3.0 => map::unary(x.0, |x| x.times(x).times(x)),
-        4.0..=63.0 if T::IS_INTEGER => map::unary(x.0, move |x| (1..y.to_double() as u8).fold(x, |all, _| all.times(x))),
-1.0 => Ok(x.0),
-_ => map::unary(x.0, move |x| power(x, y)),
+        4.0..=63.0 if T::IS_INTEGER => map::unary(x.0, move |x| {
+            (1..y.to_double() as u8).fold(x, |all, _| all.times(x))
+        }),
+        1.0 => Ok(x.0),
+        _ => map::unary(x.0, move |x| power(x, y)),
     }
 }
 

@@ -12,7 +12,8 @@ use crate::{
     Tensor,
     buffer::Buffer,
     element::Float,
-    error::Result, shape::{self, Convolution},
+    error::Result,
+    shape::{self, Convolution},
 };
 
 /// Groups with so few output channels leave most of a matrix multiply's registers idle.
@@ -26,11 +27,12 @@ const NARROWEST_TILE: usize = 256;
 pub(crate) fn conv<T: Float>(
     x: &Tensor<T>,
     filter: &Tensor<T>,
-    conv: &Convolution<usize>) -> Result<Tensor<T>> {
-let ([batch, _], [outputs, depth]) = (leading(x), leading(filter));
-let (groups, image, shape) = (conv.groups, &x.shape()[2..], &conv.out[..]);
-let slides = slides(&conv.sweeps, image, image, &shape[2..]);
-if x.data().is_empty() {
+    conv: &Convolution<usize>,
+) -> Result<Tensor<T>> {
+    let ([batch, _], [outputs, depth]) = (leading(x), leading(filter));
+    let (groups, image, shape) = (conv.groups, &x.shape()[2..], &conv.out[..]);
+    let slides = slides(&conv.sweeps, image, image, &shape[2..]);
+    if x.data().is_empty() {
         return Tensor::full(shape, T::zero());
     }
     Tensor::build(shape, |out| {
@@ -162,12 +164,13 @@ pub(crate) fn copy_patches<T: Copy>(
 pub(crate) fn conv_transpose<T: Float>(
     x: &Tensor<T>,
     filter: &Tensor<T>,
-    conv: &Convolution<usize>) -> Result<Tensor<T>> {
-let ([_, channels], [_, outputs]) = (leading(x), leading(filter));
-let (groups, image, shape) = (conv.groups, &x.shape()[2..], &conv.out[..]);
-// Those of the convolution that this one undoes.
-let slides = slides(&conv.sweeps, image, &shape[2..], image);
-let out = Tensor::full(shape, T::zero())?;
+    conv: &Convolution<usize>,
+) -> Result<Tensor<T>> {
+    let ([_, channels], [_, outputs]) = (leading(x), leading(filter));
+    let (groups, image, shape) = (conv.groups, &x.shape()[2..], &conv.out[..]);
+    // Those of the convolution that this one undoes.
+    let slides = slides(&conv.sweeps, image, &shape[2..], image);
+    let out = Tensor::full(shape, T::zero())?;
     if x.data().is_empty() {
         return Ok(out);
     }

@@ -23,11 +23,14 @@ pub(crate) struct Reduction {
 impl Reduction {
     /// With no `axes`, or with `all`, it removes every axis.
     pub(crate) fn new(rank: usize, axes: &[i64], keep: bool, all: bool) -> Result<Self> {
-Ok(Self::of(shape::chosen(rank, if all { &[] } else { axes })?, keep))
-}
+        Ok(Self::of(
+            shape::chosen(rank, if all { &[] } else { axes })?,
+            keep,
+        ))
+    }
 
-pub(crate) fn of(chosen: Shape<bool>, keep: bool) -> Self {
-Self { chosen, keep }
+    pub(crate) fn of(chosen: Shape<bool>, keep: bool) -> Self {
+        Self { chosen, keep }
     }
 
     /// The same axes, left in the result with size one.

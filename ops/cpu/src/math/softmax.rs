@@ -27,7 +27,6 @@ pub(crate) fn softmax<T: Float>(x: Tensor<T>, axis: i32, logarithm: bool) -> Res
     })
 }
 
-
 #[inline(always)]
 fn exponent<T: Float>(x: T, greatest: T) -> T {
     (x - greatest).at_least(T::of(crate::shape::LEAST_EXPONENT))

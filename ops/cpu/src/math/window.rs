@@ -47,12 +47,21 @@ impl Slide {
 }
 
 /// The slides from an image to its result. The padding is that for an image of the size `padded`.
-pub(crate) fn slides(sweeps: &[Sweep], padded: &[usize], image: &[usize], result: &[usize]) -> Shape<Slide> {
-let slide = |(axis, sweep): (usize, &Sweep)| Slide {
-input: image[axis], output: result[axis], kernel: sweep.kernel as usize, stride: sweep.stride as usize,
-dilation: sweep.dilation as usize, padding: sweep.padding(padded[axis] as i64).map(|side| side as usize),
-};
-sweeps.iter().enumerate().map(slide).collect()
+pub(crate) fn slides(
+    sweeps: &[Sweep],
+    padded: &[usize],
+    image: &[usize],
+    result: &[usize],
+) -> Shape<Slide> {
+    let slide = |(axis, sweep): (usize, &Sweep)| Slide {
+        input: image[axis],
+        output: result[axis],
+        kernel: sweep.kernel as usize,
+        stride: sweep.stride as usize,
+        dilation: sweep.dilation as usize,
+        padding: sweep.padding(padded[axis] as i64).map(|side| side as usize),
+    };
+    sweeps.iter().enumerate().map(slide).collect()
 }
 
 /// Up to three slides as exactly three, so that one loop serves every rank.
@@ -61,4 +70,3 @@ pub(crate) fn in_three_dimensions(slides: &[Slide]) -> [Slide; 3] {
     all[3 - slides.len()..].copy_from_slice(slides);
     all
 }
-

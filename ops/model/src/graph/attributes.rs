@@ -49,17 +49,26 @@ impl Attributes {
     }
 
     /// The attributes whose names are `wanted`. No other is decoded.
-pub(crate) fn named(&self, wanted: impl Fn(&[u8]) -> bool + Copy) -> impl Iterator<Item = (&str, Value<'_>)> {
-let encoded = self.encoded.iter().filter(move |attr| wanted(attr.name_bytes(&self.file)));
-let decoded = self.decoded.iter().filter(move |(name, _)| wanted(name.as_bytes()));
-encoded
-.filter_map(|attr| attr.name(&self.file).zip(attr.value(&self.file)))
-.chain(decoded.map(|(name, value)| (name.as_str(), value.borrowed())))
-}
+    pub(crate) fn named(
+        &self,
+        wanted: impl Fn(&[u8]) -> bool + Copy,
+    ) -> impl Iterator<Item = (&str, Value<'_>)> {
+        let encoded = self
+            .encoded
+            .iter()
+            .filter(move |attr| wanted(attr.name_bytes(&self.file)));
+        let decoded = self
+            .decoded
+            .iter()
+            .filter(move |(name, _)| wanted(name.as_bytes()));
+        encoded
+            .filter_map(|attr| attr.name(&self.file).zip(attr.value(&self.file)))
+            .chain(decoded.map(|(name, value)| (name.as_str(), value.borrowed())))
+    }
 
-/// Every attribute, in the order in which they were added.
+    /// Every attribute, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Value<'_>)> {
-self.named(|_| true)
+        self.named(|_| true)
     }
 }
 

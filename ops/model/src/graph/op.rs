@@ -56,8 +56,8 @@ pub struct Op {
     pub saved_index: Option<u32>,
     /// The op that it was made from, if it was built.
     pub origin: Option<Arc<Origin>>,
-/// What its file asks of it that its definition cannot say. Such an op is neither run nor lowered.
-pub fault: Option<Name>,
+    /// What its file asks of it that its definition cannot say. Such an op is neither run nor lowered.
+    pub fault: Option<Name>,
 }
 
 impl Op {
@@ -104,22 +104,22 @@ impl Op {
     }
 
     /// The variable that a bound function takes at this position.
-pub fn operand(&self, position: &Position) -> Option<VarId> {
-match position {
-Position::Slot { name, index } => self.input_variables(name).get(*index).copied(),
-Position::Variable(name) => self.named_variable(name),
-}
-}
+    pub fn operand(&self, position: &Position) -> Option<VarId> {
+        match position {
+            Position::Slot { name, index } => self.input_variables(name).get(*index).copied(),
+            Position::Variable(name) => self.named_variable(name),
+        }
+    }
 
-/// The variable that a bound function gives at this position, if the op keeps it.
-pub fn result(&self, position: &Position) -> Option<VarId> {
-match position {
-Position::Slot { name, index } => self.output_variables(name).get(*index).copied(),
-Position::Variable(_) => None,
-}
-}
+    /// The variable that a bound function gives at this position, if the op keeps it.
+    pub fn result(&self, position: &Position) -> Option<VarId> {
+        match position {
+            Position::Slot { name, index } => self.output_variables(name).get(*index).copied(),
+            Position::Variable(_) => None,
+        }
+    }
 
-/// The variables that it reads, given its role, but not those that its blocks read.
+    /// The variables that it reads, given its role, but not those that its blocks read.
     pub fn reads(&self) -> SmallVec<[VarId; 8]> {
         match &self.role {
             Role::Kernel => {

@@ -95,9 +95,9 @@ impl<'a> InspectedOp<'a> {
             _ => misfits.iter().for_each(|misfit| faults.add(op, misfit)),
         }
         if let Some(fault) = &op.fault {
-faults.add(op, fault);
-}
-let has_kernel = || {
+            faults.add(op, fault);
+        }
+        let has_kernel = || {
             let (definition, signature) = definition.zip(*mapping.as_ref().ok()?)?;
             let dtype = definition.kernel_key(&op).ok().and_then(|key| key.dtype);
             let fits = |kernel: &KernelInfo| kernel.dtype.zip(dtype).is_none_or(|(a, b)| a == b);

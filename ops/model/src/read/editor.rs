@@ -1,6 +1,6 @@
 //! Lets the importer change each op, and put others around it.
 
-use crate::{Graph, Op, Role, VarId, Variable};
+use crate::{Graph, Op, Role, Slot, VarId, Variable};
 use op_registry::{AttrType, DataType, Value};
 use std::mem::{replace, take};
 
@@ -16,7 +16,7 @@ pub(super) struct Editor<'a> {
 
 /// Calls `edit` for each op that computes.
 pub(super) fn each_op(graph: &mut Graph, edit: impl Fn(&mut Editor)) {
-let blocks: Vec<_> = graph.blocks().map(|(id, _)| id).collect();
+    let blocks: Vec<_> = graph.blocks().map(|(id, _)| id).collect();
     for block in blocks {
         let mut ops = take(&mut graph[block].ops);
         let mut added = Vec::new();
@@ -32,7 +32,7 @@ let blocks: Vec<_> = graph.blocks().map(|(id, _)| id).collect();
                 after,
             };
             edit(&mut editor);
-if !(editor.before.is_empty() && editor.after.is_empty()) {
+            if !(editor.before.is_empty() && editor.after.is_empty()) {
                 added.push((index, editor.before, editor.after));
             }
         }
@@ -44,7 +44,7 @@ if !(editor.before.is_empty() && editor.after.is_empty()) {
             }
         }
         graph[block].ops = ops;
-}
+    }
 }
 
 impl Editor<'_> {
@@ -59,22 +59,22 @@ impl Editor<'_> {
     }
 
     /// A stored number.
-pub(super) fn float(&self, name: &str) -> Option<f32> {
-match self.attr(name, AttrType::Float)? {
-Value::Float(value) => Some(value),
-_ => None,
-}
-}
+    pub(super) fn float(&self, name: &str) -> Option<f32> {
+        match self.attr(name, AttrType::Float)? {
+            Value::Float(value) => Some(value),
+            _ => None,
+        }
+    }
 
-/// A stored string.
-pub(super) fn text(&self, name: &str) -> Option<String> {
-match self.attr(name, AttrType::Str)? {
-Value::Str(text) => Some(text.into_owned()),
-_ => None,
-}
-}
+    /// A stored string.
+    pub(super) fn text(&self, name: &str) -> Option<String> {
+        match self.attr(name, AttrType::Str)? {
+            Value::Str(text) => Some(text.into_owned()),
+            _ => None,
+        }
+    }
 
-/// A stored list of integers.
+    /// A stored list of integers.
     pub(super) fn longs(&self, name: &str) -> Option<Vec<i64>> {
         match self.attr(name, AttrType::Longs)? {
             Value::Longs(values) => Some(values.into_owned()),
@@ -99,8 +99,6 @@ _ => None,
         first
     }
 
-
-
     /// Runs `op` first, and gives the new variable in its slot `Out`, which has this dtype.
     pub(super) fn before(&mut self, op: Op, dtype: Option<DataType>) -> VarId {
         let mut result = Variable::new(op.op_type.clone());
@@ -110,17 +108,36 @@ _ => None,
         result
     }
 
+    /// Passes the input in `slot` through the op that `make` builds on it, whose result has the
+    /// input's dtype unless `dtype` is given.
+    pub(super) fn through(
+        &mut self,
+        slot: &str,
+        dtype: Option<DataType>,
+        make: impl FnOnce(VarId) -> Op,
+    ) {
+        if let Some(x) = self.take_input(slot) {
+            let changed = self.before(make(x), dtype.or(self.graph[x].dtype));
+            self.op.inputs.push(Slot::new(slot, [changed]));
+        }
+    }
+
     /// Passes the result in `slot` through the op that `make` builds on it, after those of earlier
-    /// calls. That op's slot `Out` takes the result's place. The variable that `make` gets is
-    /// declared as the result is, but for a `dtype` that is given.
-    pub(super) fn after(&mut self, slot: &str, dtype: Option<DataType>, make: impl FnOnce(VarId) -> Op) {
+    /// calls. That op's slot `Out` takes the result's place. The variable that `make` gets has
+    /// the result's dtype, unless `dtype` is given.
+    pub(super) fn after(
+        &mut self,
+        slot: &str,
+        dtype: Option<DataType>,
+        make: impl FnOnce(VarId) -> Op,
+    ) {
         let held = match self.after.last_mut() {
             Some(added) => added.outputs.first_mut(),
             None => self.op.outputs.iter_mut().find(|it| it.name == slot),
         };
         let Some(held) = held else { return };
         let mut inner = self.graph[held.variables[0]].clone();
-        (inner.persistable, inner.dtype) = (false, dtype.or(inner.dtype));
+        (inner.persistable, inner.shape, inner.dtype) = (false, None, dtype.or(inner.dtype));
         let inner = self.graph.add_variable(inner);
         let result = replace(&mut held.variables[0], inner);
         self.after.push(self.placed(make(inner), result));

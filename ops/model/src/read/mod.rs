@@ -164,7 +164,7 @@ fn parse(file: Bytes) -> Result<Graph, String> {
     check_size(file.len())?;
     let text = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file);
     let registry = Registry::try_global().map_err(|clash| clash.to_string())?;
-let (mut graph, release) = match *file {
+    let (mut graph, release) = match *file {
         [] => Err("the file is empty".into()),
         _ if is_json(text) => pir::read(text, registry),
         // Protobuf writes fields in order, and a program's first is a block.
@@ -178,10 +178,10 @@ let (mut graph, release) = match *file {
         }),
     }?;
     editor::each_op(&mut graph, |op| {
-releases::restate(op, release);
-fusions::expand(op);
-surplus::check(op, registry);
-});
+        releases::restate(op, release);
+        fusions::expand(op, release);
+        surplus::check(op, registry);
+    });
     Ok(graph)
 }
 

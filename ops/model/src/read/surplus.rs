@@ -7,21 +7,38 @@ use op_registry::{Registry, Value, spec::Schema};
 /// The attributes of an `inference.json` that never change a result: where an op came from, where
 /// and in which pass it runs, and hints that repeat what its tensors tell.
 const BOOKKEEPING: [&str; 14] = [
-    "struct_name", "stop_gradient", "persistable", "op_callstack", "op_namescope", "op_role", "chunk_id",
-    "origin_id", "place", "force_backend", "use_onednn", "onednn_data_type", "index", "sparse",
+    "struct_name",
+    "stop_gradient",
+    "persistable",
+    "op_callstack",
+    "op_namescope",
+    "op_role",
+    "chunk_id",
+    "origin_id",
+    "place",
+    "force_backend",
+    "use_onednn",
+    "onednn_data_type",
+    "index",
+    "sparse",
 ];
 
 pub(super) fn check(it: &mut Editor, registry: &Registry) {
     if let Some(definition) = registry.get(&it.op.op_type) {
         let (schema, is_json) = (definition.schema(), it.graph.format() == Some(Format::Json));
         let surplus = input(it.op, schema).or_else(|| attribute(it.op, schema, is_json));
-        it.op.fault = surplus.map(|what| format!("it has {what}, which its definition lacks").into());
+        it.op.fault =
+            surplus.map(|what| format!("it has {what}, which its definition lacks").into());
     }
 }
 
 fn input(op: &Op, schema: &Schema) -> Option<String> {
     let is_declared = |name: &str| {
-        let mut for_attrs = schema.attrs.iter().flat_map(|attr| [&attr.tensor, &attr.tensor_list]).flatten();
+        let mut for_attrs = schema
+            .attrs
+            .iter()
+            .flat_map(|attr| [&attr.tensor, &attr.tensor_list])
+            .flatten();
         schema.inputs.iter().any(|slot| slot.saved == name) || for_attrs.any(|slot| slot == name)
     };
     let slot = op.inputs.iter().find(|slot| !is_declared(&slot.name))?;
@@ -30,7 +47,9 @@ fn input(op: &Op, schema: &Schema) -> Option<String> {
 
 /// A `.pdmodel` has many attributes that tools have left in it, so there only fusions count.
 fn attribute(op: &Op, schema: &Schema, is_json: bool) -> Option<String> {
-    let suspects = op.attrs.named(|name| is_json || name.starts_with(b"fuse") || name == b"activation_type");
+    let suspects = op
+        .attrs
+        .named(|name| is_json || name.starts_with(b"fuse") || name == b"activation_type");
     let mut unknown = suspects.filter(|(name, _)| schema.saved_attr(name).is_none());
     let (name, value) = unknown.find(|(name, value)| match is_json {
         true => !BOOKKEEPING.contains(name) && !is_neutral(name, value),

@@ -33,9 +33,9 @@ impl<B: Backend<Tensor: Transfer>> Binding<B> {
             return Err(crate::faults::UNDEFINED.into());
         }
         if let Some(fault) = &op.fault {
-return Err(fault.to_string());
-}
-let graph = op.graph();
+            return Err(fault.to_string());
+        }
+        let graph = op.graph();
         let reads = op.reads();
         let is_open = reads.iter().any(|&id| graph[id].dtype.is_none());
         let declared = match Call::bind(registry, op, None) {
@@ -70,7 +70,7 @@ impl<B: Backend> Call<B> {
         let kernel = registry.bind::<B>(&desc).map_err(|it| it.to_string())?;
         let operand = |position: &Position| {
             let id = op.operand(position);
-let id = id.ok_or("an attribute names a variable that the op does not have")?;
+            let id = id.ok_or("an attribute names a variable that the op does not have")?;
             let variable = &op.graph()[id];
             let name = variable.name().escape_debug();
             match variable.kind {

@@ -231,9 +231,9 @@ fn matmul(mut a: Vec<Dim>, mut b: Vec<Dim>) -> Dims {
 fn reshape(seen: &Seen<'_>) -> Dims {
     let (mut dims, input) = (seen.elements("shape")?, seen.dims(0));
     if seen.op.attrs.get("allowzero") == Some(true.into()) {
-return Some(dims);
-}
-// The axes that are kept cancel out of the element count, even if their size is unknown.
+        return Some(dims);
+    }
+    // The axes that are kept cancel out of the element count, even if their size is unknown.
     let kept: Vec<_> = (0..dims.len())
         .filter(|&axis| dims[axis] == Some(0))
         .collect();

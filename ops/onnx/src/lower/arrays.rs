@@ -98,7 +98,9 @@ impl Walk<'_> {
         });
         let (replaces, like) = (index.less(length(array)), longer.variable().clone());
         let values = [vec![replaced], vec![longer]];
-        Ok(self.g.choose(&replaces, blocks, &values, &[like])
+        Ok(self
+            .g
+            .choose(&replaces, blocks, &values, &[like])
             .swap_remove(0))
     }
 
@@ -116,6 +118,7 @@ impl Walk<'_> {
             vec![always.clone(), longer]
         });
         let count = (end - &start).maximum(0);
-        self.g.run_loop(Some(&count), &always, &[empty], body, &types)
+        self.g
+            .run_loop(Some(&count), &always, &[empty], body, &types)
     }
 }

@@ -36,8 +36,6 @@ fn fitted(value: &Val, like: &Variable) -> Val {
     }
 }
 
-
-
 impl Walk<'_> {
     pub(super) fn control(&mut self, op: OpRef<'_>) -> Result<Vec<(VarId, Val)>> {
         let (results, values) = match &op.role {
@@ -84,7 +82,7 @@ impl Walk<'_> {
         results: &[VarId],
     ) -> Result<Vec<Val>> {
         let g = self.g.clone();
-let blocks = [g.new_block(), g.new_block()];
+        let blocks = [g.new_block(), g.new_block()];
         let mut values = [0, 1].map(|i| g.within(blocks[i], || self.nested(op, sources[i])));
         let mut types = Vec::new();
         for (at, &result) in results.iter().enumerate() {
@@ -95,7 +93,7 @@ let blocks = [g.new_block(), g.new_block()];
             let lead = usize::from(unset[0] || !unset[1] && fit(&b) > fit(&a));
             let (like, other) = (if lead == 0 { a } else { b }, 1 - lead);
             values[other][at] = g.within(blocks[other], || match unset[other] {
-true => self.placeholder(&like),
+                true => self.placeholder(&like),
                 false => fitted(&values[other][at], &like),
             });
             let fitted = Val::type_of(&values[other][at]);
@@ -170,5 +168,4 @@ true => self.placeholder(&like),
             false => fitted(value, like),
         }
     }
-
-    }
+}

@@ -39,15 +39,24 @@ impl<'a> Walk<'a> {
         let pairs = results.into_iter().zip(values);
         let pairs: Vec<_> = pairs.filter_map(|(id, value)| id.zip(value)).collect();
         for (id, meta) in expected {
-            let is_new = |(made, value): &&(VarId, Val)| *made == id && value.id.index() >= first_new;
-            pairs.iter().find(is_new).map_or(Ok(()), |(_, value)| refine(value, &meta))?;
+            let is_new =
+                |(made, value): &&(VarId, Val)| *made == id && value.id.index() >= first_new;
+            pairs
+                .iter()
+                .find(is_new)
+                .map_or(Ok(()), |(_, value)| refine(value, &meta))?;
         }
         Ok(pairs)
     }
 
     /// Where an operand [may have another rank](crate::context::State::of_any_rank), applies the
     /// rule to that form too, and keeps the results if the rule has not asked for the rank.
-    fn follow_any_rank(&mut self, call: &Prepared<Val, Context>, operands: &[&Val], values: &[Option<Val>]) {
+    fn follow_any_rank(
+        &mut self,
+        call: &Prepared<Val, Context>,
+        operands: &[&Val],
+        values: &[Option<Val>],
+    ) {
         if operands.iter().all(|value| value.of_any_rank().is_none()) {
             return;
         }
@@ -57,8 +66,11 @@ impl<'a> Walk<'a> {
         let twins = call.run(&mut self.g, &operands.iter().collect::<Vec<_>>());
         let mut state = self.g.state_mut();
         if let (Ok(twins), []) = (twins, &std::mem::replace(&mut state.causes, earlier)[..]) {
-            let ids = |(value, twin): (&Option<Val>, Option<Val>)| Some((value.as_ref()?.id, twin?.id));
-            state.of_any_rank.extend(values.iter().zip(twins).filter_map(ids));
+            let ids =
+                |(value, twin): (&Option<Val>, Option<Val>)| Some((value.as_ref()?.id, twin?.id));
+            state
+                .of_any_rank
+                .extend(values.iter().zip(twins).filter_map(ids));
         }
     }
 
@@ -73,30 +85,48 @@ impl<'a> Walk<'a> {
 }
 
 /// What the op's shape function says of its results, if it has one that can tell.
-fn expected(registry: &Registry, op: OpRef<'_>, operands: &[(VarId, Val)]) -> Result<Vec<(VarId, TensorMeta)>> {
+fn expected(
+    registry: &Registry,
+    op: OpRef<'_>,
+    operands: &[(VarId, Val)],
+) -> Result<Vec<(VarId, TensorMeta)>> {
     let known = |id| {
         let (_, value) = operands.iter().find(|(operand, _)| *operand == id)?;
         let shape = crate::infer::shape_of(&dims_of(&value.variable())?);
-        Some(TensorMeta { dtype: value.dtype(), shape })
+        Some(TensorMeta {
+            dtype: value.dtype(),
+            shape,
+        })
     };
     // An unknown size may be the cause of an error, and a branch may be meant for other shapes.
-let is_sized = |(_, value): &(VarId, Val)| value.known_dims().is_some_and(|dims| !dims.contains(&None));
-let is_certain = || op.block() == BlockId::ROOT && operands.iter().all(is_sized);
-match op.infer(registry, known) {
-Err(error) if error.kind() == ErrorKind::NoKernel || !is_certain() => Ok(Vec::new()),
-outcome => outcome,
-}
+    let is_sized =
+        |(_, value): &(VarId, Val)| value.known_dims().is_some_and(|dims| !dims.contains(&None));
+    let is_certain = || op.block() == BlockId::ROOT && operands.iter().all(is_sized);
+    match op.infer(registry, known) {
+        Err(error) if error.kind() == ErrorKind::NoKernel || !is_certain() => Ok(Vec::new()),
+        outcome => outcome,
+    }
 }
 
 /// Adds the sizes that the shape function knows to those that the nodes show.
 fn refine(value: &Val, expected: &TensorMeta) -> Result<()> {
-    let Some(dims) = value.known_dims().filter(|dims| dims.len() == expected.shape.len()) else {
+    let Some(dims) = value
+        .known_dims()
+        .filter(|dims| dims.len() == expected.shape.len())
+    else {
         return Ok(());
     };
     let found = crate::infer::shape_of(&dims);
-    let both = found.iter().zip(&expected.shape).map(|(&found, &expected)| found.unify(expected));
+    let both = found
+        .iter()
+        .zip(&expected.shape)
+        .map(|(&found, &expected)| found.unify(expected));
     let Some(both) = both.collect::<Option<Vec<_>>>() else {
-        refuse!("ONNX would give the shape {}, not {}", Show(&found), Show(&expected.shape));
+        refuse!(
+            "ONNX would give the shape {}, not {}",
+            Show(&found),
+            Show(&expected.shape)
+        );
     };
     let dims: Vec<_> = both.iter().map(|&size| size?.try_into().ok()).collect();
     value.clone().with_dims(&dims);

@@ -8,13 +8,14 @@ mod walk;
 
 use crate::{
     Model, OPSETS, Unsupported,
-    
     problem::{Cause, Problem},
 };
 use op_model::{BlockId, Graph, VarId, Variable};
 use op_registry::{DataType, TensorKind};
 use std::collections::HashSet;
 use walk::Walk;
+
+pub(crate) use prune::prune;
 
 /// The opset that a model gets if it needs no higher one.
 pub const DEFAULT_OPSET: u32 = 17;
@@ -72,11 +73,9 @@ fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Uns
     Unsupported::check(walk.problems)?;
     let builder = std::mem::take(&mut walk.g.state_mut().builder);
     let mut graph = builder.finish(outputs);
-    prune::prune(&mut graph);
+    prune(&mut graph);
     Ok(Model { graph, opset })
 }
-
-
 
 /// The model's inputs with the options applied, once it is clear that a conversion can start.
 fn inputs(graph: &Graph, options: &Options) -> Result<Vec<Variable>, Unsupported> {

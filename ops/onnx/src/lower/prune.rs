@@ -3,7 +3,7 @@
 use op_model::{BlockId, Graph};
 use op_registry::Value;
 
-pub(super) fn prune(graph: &mut Graph) {
+pub(crate) fn prune(graph: &mut Graph) {
     let mut live = vec![false; graph.variables().len()];
     let mut reached = vec![false; graph.blocks().len()];
     sweep(graph, BlockId::ROOT, &mut live, &mut reached);

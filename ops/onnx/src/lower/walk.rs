@@ -1,11 +1,7 @@
 //! Applies the rule of each op, and goes on after one that fails.
 
-use crate::{
-    Context, Val,
-    infer::dims_of,
-    problem::Problem,
-};
-use op_model::{BlockId, Graph,  Role, VarId, Variable};
+use crate::{Context, Val, infer::dims_of, problem::Problem};
+use op_model::{BlockId, Graph, Role, VarId, Variable};
 use op_registry::{DataType, TensorKind};
 
 /// One pass over a Paddle graph.
@@ -24,7 +20,7 @@ impl<'a> Walk<'a> {
         let ops: usize = source.blocks().map(|(_, block)| block.ops.len()).sum();
         Self {
             source,
-            g: Context::new(opset),
+            g: Context::over(Graph::new(), opset),
             problems: Vec::new(),
             budget: 8 * ops + 10_000,
             values: vec![None; source.variables().len()],

@@ -1,7 +1,7 @@
 //! Compiles and runs a model through OpenVINO's C interface.
 
 use crate::{Model, problem::refuse};
-use op_model::{HostTensor, Name, VarId};
+use op_model::{HostTensor, Name, Variable};
 use op_registry::{DataType, Error, Result};
 use openvino::{
     Core, DeviceType, ElementType, InferRequest, InferenceError, RwPropertyKey, Shape, Tensor,
@@ -31,8 +31,7 @@ fn failed<E: Display>(step: &'static str) -> impl Fn(E) -> Error {
 pub(super) struct Engine {
     request: InferRequest,
     inputs: Vec<Name>,
-    /// Whether each output has rank zero, for which the C interface has no shape.
-    scalar_outputs: Vec<bool>,
+    outputs: Vec<Variable>,
     /// It owns the plug-in that the request runs in, so it is dropped last.
     _core: Core,
 }
@@ -59,11 +58,17 @@ impl Engine {
         let read = core
             .read_model_from_buffer(&bytes, None)
             .map_err(failed("read the model"))?;
-        let request = (core.compile_model(&read, DeviceType::CPU))
+        let compiled = core.compile_model(&read, DeviceType::CPU).or_else(|_| {
+            // Its fusion of elementwise nodes runs out of registers on long formulas.
+            let fusion = RwPropertyKey::Other("SNIPPETS_MODE".into());
+            core.set_property(&DeviceType::CPU, &fusion, "DISABLE")?;
+            core.compile_model(&read, DeviceType::CPU)
+        });
+        let request = compiled
             .and_then(|compiled| compiled.create_infer_request())
             .map_err(failed("compile the model"))?;
         let graph = model.graph();
-        let is_scalar = |&id: &VarId| graph[id].shape.as_ref().is_some_and(Vec::is_empty);
+
         Ok(Self {
             request,
             inputs: graph
@@ -71,7 +76,11 @@ impl Engine {
                 .iter()
                 .map(|&id| graph[id].name().clone())
                 .collect(),
-            scalar_outputs: graph.outputs().iter().map(is_scalar).collect(),
+            outputs: graph
+                .outputs()
+                .iter()
+                .map(|&id| graph[id].clone())
+                .collect(),
             _core: core,
         })
     }
@@ -88,11 +97,25 @@ impl Engine {
             upload(&mut self.request, name, input)?;
         }
         self.request.infer().map_err(failed("run the model"))?;
-        let output = |(index, &scalar): (usize, &bool)| {
+        // The C interface has no shape of rank zero, and no empty constant.
+        let output = |(index, declared): (usize, &Variable)| {
+            let shape = declared
+                .shape
+                .iter()
+                .flatten()
+                .copied()
+                .collect::<Option<Vec<_>>>();
+            if let (Some(dtype), Some(shape)) = (declared.dtype, shape.filter(|it| it.contains(&0)))
+            {
+                return HostTensor::new(dtype, shape, Vec::new()).map_err(Error::other);
+            }
             let tensor = self.request.get_output_tensor_by_index(index);
-            download(&tensor.map_err(failed("give an output"))?, scalar)
+            download(
+                &tensor.map_err(failed("give an output"))?,
+                declared.admits(&[]),
+            )
         };
-        self.scalar_outputs.iter().enumerate().map(output).collect()
+        self.outputs.iter().enumerate().map(output).collect()
     }
 }
 

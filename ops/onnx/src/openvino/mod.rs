@@ -1,5 +1,6 @@
 //! OpenVINO as a backend. It takes whole graphs, so it has no kernels: it runs the ONNX lowering.
 
+mod adapt;
 #[cfg(feature = "openvino")]
 mod engine;
 #[cfg(feature = "openvino")]
@@ -27,12 +28,13 @@ mod engine {
     }
 }
 
-use crate::{Model, Onnx, Val};
+use crate::{Model, Onnx, Val, problem::refuse};
+use adapt::LARGEST_INTEGER;
 use engine::Engine;
 use op_model::HostTensor;
-use op_registry::{Backend, LoweringTarget, Registry, Result};
+use op_registry::{Backend, DataType, LoweringTarget, Registry, Result};
 
-/// The backend `openvino`, which runs on the CPU in full precision.
+/// The backend `openvino`, which runs on the CPU in `float32`.
 pub struct OpenVino;
 
 impl Backend for OpenVino {
@@ -56,16 +58,71 @@ impl OpenVino {
     /// Compiles a converted model. If the backend is off, the error says why.
     pub fn compile(model: &Model) -> Result<Compiled> {
         Registry::try_global()?.backend(Self::NAME)?;
-        Engine::compile(model).map(Compiled)
+        let graph = model.graph();
+        for &id in graph.inputs().iter().chain(graph.outputs()) {
+            if graph[id].dtype == Some(DataType::F64) {
+                refuse!(
+                    "`{}` is float64, and OpenVINO computes in float32",
+                    graph[id].name().escape_debug()
+                );
+            }
+        }
+        let drops_nan = graph.all_ops().any(|op| DROP_NAN.contains(&&*op.op_type));
+        Ok(Compiled {
+            engine: Engine::compile(&adapt::adapt(model)?)?,
+            output_count: graph.outputs().len(),
+            drops_nan,
+        })
     }
 }
 
+/// The nodes that OpenVINO may give a number for where they are given NaN.
+const DROP_NAN: [&str; 7] = [
+    "Clip",
+    "HardSigmoid",
+    "HardSwish",
+    "Max",
+    "Min",
+    "Sign",
+    "TopK",
+];
+
 /// A model that OpenVINO has compiled.
-pub struct Compiled(Engine);
+pub struct Compiled {
+    engine: Engine,
+    output_count: usize,
+    drops_nan: bool,
+}
 
 impl Compiled {
     /// Runs it on inputs in feed order, and gives the outputs in fetch order.
+    ///
+    /// It is an error if an integer reaches 2^24, or if a NaN in an input could be lost.
     pub fn run(&mut self, inputs: &[&HostTensor]) -> Result<Vec<HostTensor>> {
-        self.0.run(inputs)
+        let is_large = |tensor: &&HostTensor| match tensor.dtype() {
+            DataType::I32 | DataType::I64 => tensor
+                .scalars()
+                .iter()
+                .flatten()
+                .any(|it| it.to_f64().abs() >= LARGEST_INTEGER as f64),
+            _ => false,
+        };
+        let has_nan = |tensor: &&HostTensor| {
+            tensor.dtype() == DataType::F32 && tensor.to_vec().into_iter().any(f32::is_nan)
+        };
+        if self.drops_nan && inputs.iter().any(has_nan) {
+            refuse!("an input holds NaN, which OpenVINO would not keep");
+        }
+        let mut outputs = self.engine.run(inputs)?;
+        let too_large = outputs
+            .pop()
+            .is_some_and(|count| count.bytes().iter().any(|&byte| byte != 0));
+        if too_large || inputs.iter().any(is_large) {
+            refuse!(
+                "an integer reaches {LARGEST_INTEGER}, from where OpenVINO does not compute exactly"
+            );
+        }
+        outputs.truncate(self.output_count);
+        Ok(outputs)
     }
 }

@@ -32,7 +32,7 @@ fn prelu(g: &mut Context, x: &Val, alpha: &Val, data_format: DataFormat, mode: P
 
 #[lowering(ops::ThresholdedRelu, target = Onnx)]
 fn thresholded_relu(x: &Val, threshold: f32, value: f32) -> Val {
-x.greater(threshold).select(x, (x * 0).affine(1, value))
+    x.greater(threshold).select(x, (x * 0).affine(1, value))
 }
 
 #[lowering(ops::Elu, target = Onnx)]
@@ -67,9 +67,9 @@ fn gelu(g: &mut Context, x: &Val, approximate: bool) -> Val {
 
 #[lowering(ops::Logsigmoid, target = Onnx)]
 fn logsigmoid(g: &mut Context, x: &Val) -> Val {
-// In this form no exponential overflows.
-let below = x.minimum(0);
-&below - build::softplus(&-&x.abs()).build(g) + below * 0
+    // In this form no exponential overflows.
+    let below = x.minimum(0);
+    &below - build::softplus(&-&x.abs()).build(g) + below * 0
 }
 
 #[lowering(ops::Hardsigmoid, target = Onnx)]
@@ -110,14 +110,18 @@ fn stanh(x: &Val, scale_a: f32, scale_b: f32) -> Val {
 
 #[lowering(ops::Hardshrink, target = Onnx)]
 fn hardshrink(x: &Val, threshold: f32, inclusive: bool) -> Val {
-let kept = if inclusive { x.abs().greater_or_equal(threshold) } else { x.abs().greater(threshold) };
-x * kept.cast(x.dtype())
+    let kept = if inclusive {
+        x.abs().greater_or_equal(threshold)
+    } else {
+        x.abs().greater(threshold)
+    };
+    x * kept.cast(x.dtype())
 }
 
 #[lowering(ops::Softshrink, target = Onnx)]
 fn softshrink(x: &Val, threshold: f32) -> Val {
-// Paddle multiplies by masks, so what is not finite becomes NaN.
-x - x.clip(-threshold, threshold) + x * 0
+    // Paddle multiplies by masks, so what is not finite becomes NaN.
+    x - x.clip(-threshold, threshold) + x * 0
 }
 
 /// Applies a function along an axis. A tensor of rank zero counts as a list of one.
@@ -140,5 +144,7 @@ fn log_softmax(x: &Val, axis: i32) -> Result<Val> {
 
 /// Paddle's logarithm of a softmax, in which no exponent is below the least.
 pub(super) fn raised_log_softmax(x: &Val, axis: i64) -> Val {
-(x - x.reduce_max(&[axis], true)).maximum(shape::LEAST_EXPONENT).log_softmax(axis)
+    (x - x.reduce_max(&[axis], true))
+        .maximum(shape::LEAST_EXPONENT)
+        .log_softmax(axis)
 }

@@ -46,13 +46,13 @@ broadcasting! {
 
 /// The quotient that goes with the remainder, which `floor(x / y)` is not if it has rounded up.
 fn floor_quotient(x: &Val, y: &Val) -> Val {
-if !is_float(x.dtype()) {
-return (x - x.remainder(y)) / y;
-}
-let g = &mut x.context();
-let rest = build::r#mod(x, y).fmod(true).build(g);
-let whole = build::round(&((x - &rest) / y)).build(g) - rest.rounded_up(y).cast(x.dtype());
-y.equal(0).select(&(x / y), whole)
+    if !is_float(x.dtype()) {
+        return (x - x.remainder(y)) / y;
+    }
+    let g = &mut x.context();
+    let rest = build::r#mod(x, y).fmod(true).build(g);
+    let whole = build::round(&((x - &rest) / y)).build(g) - rest.rounded_up(y).cast(x.dtype());
+    y.equal(0).select(&(x / y), whole)
 }
 
 macro_rules! extremes {
@@ -94,10 +94,15 @@ comparisons! {
 }
 
 fn is_equal(x: &Val, y: &Val, exact: bool) -> Val {
-if exact || !is_float(x.dtype()) {
-return x.equal(y);
-}
-x.equal(y).or((x - y).abs().cast(DataType::F64).less(shape::EQUAL_WITHIN))
+    if exact || !is_float(x.dtype()) {
+        return x.equal(y);
+    }
+    // As a `float32`, the bound is a little lower.
+    let distance = (x - y).abs();
+    x.equal(y).or(match x.dtype() {
+        DataType::F64 => distance.less(shape::EQUAL_WITHIN),
+        _ => distance.less_or_equal(shape::EQUAL_WITHIN),
+    })
 }
 
 macro_rules! logic {

@@ -162,8 +162,11 @@ pub(super) fn diagonals(rows: &Val, columns: &Val) -> Val {
 #[lowering(ops::Eye, target = Onnx)]
 fn eye(g: &mut Context, num_rows: Number<'_>, num_columns: Number<'_>, dtype: DataType) -> Val {
     let [rows, columns] = [num_rows, num_columns].map(|size| g.number(DataType::I64, &size));
-    let columns = g.term(&columns).if_below(g.term(&g.int(0)), g.term(&rows), g.term(&columns)).val();
-diagonals(&rows, &columns).equal(0).cast(dtype)
+    let columns = g
+        .term(&columns)
+        .if_below(g.term(&g.int(0)), g.term(&rows), g.term(&columns))
+        .val();
+    diagonals(&rows, &columns).equal(0).cast(dtype)
 }
 
 #[lowering(ops::TrilTriu, target = Onnx)]
@@ -187,21 +190,24 @@ fn arange(g: &mut Context, start: &Val, end: &Val, step: &Val, dtype: Option<Dat
         dtype
     };
     let [start, end, step] = [start, end, step].map(|x| x.reshape(&[]).cast(counted));
-if !is_float(dtype) {
-return build::range(&start, &end, &step).build(g);
-}
-// Runtimes round the length in other ways, so this asks for more and cuts it.
-let len = shape::range_len(g.term(&start), g.term(&end), g.term(&step)).val();
-let longer = build::range(&start, &(end + &step * 2), &step).build(g);
-longer.slice_by(&[0], &g.ints(&[0]), &len.as_list(), None).cast(dtype)
+    if !is_float(dtype) {
+        return build::range(&start, &end, &step).build(g);
+    }
+    // Runtimes round the length in other ways, so this asks for more and cuts it.
+    let len = shape::range_len(g.term(&start), g.term(&end), g.term(&step)).val();
+    let longer = build::range(&start, &(end + &step * 2), &step).build(g);
+    longer
+        .slice_by(&[0], &g.ints(&[0]), &len.as_list(), None)
+        .cast(dtype)
 }
 
 #[lowering(ops::Linspace, target = Onnx)]
 fn linspace(g: &mut Context, start: &Val, stop: &Val, number: &Val, dtype: DataType) -> Val {
-let count = number.reshape(&[]).cast(DataType::I64);
-let [start, stop] = [start, stop].map(|x| x.reshape(&[]).cast(dtype));
-let [start, stop, count, at] = [&start, &stop, &count, &count.iota()].map(|x| g.term(&x.cast(DataType::F64)));
-shape::linspace(start, stop, count, at).val().cast(dtype)
+    let count = number.reshape(&[]).cast(DataType::I64);
+    let [start, stop] = [start, stop].map(|x| x.reshape(&[]).cast(dtype));
+    let [start, stop, count, at] =
+        [&start, &stop, &count, &count.iota()].map(|x| g.term(&x.cast(DataType::F64)));
+    shape::linspace(start, stop, count, at).val().cast(dtype)
 }
 
 #[lowering(ops::Gaussian, target = Onnx)]

@@ -84,8 +84,14 @@ fn prior_box(
     offset: f32,
     min_max_aspect_ratios_order: bool,
 ) -> Result<(Val, Val)> {
-    let sizes = shape::prior_sizes(min_sizes, max_sizes, aspect_ratios, flip, min_max_aspect_ratios_order)?;
-let dtype = input.dtype();
+    let sizes = shape::prior_sizes(
+        min_sizes,
+        max_sizes,
+        aspect_ratios,
+        flip,
+        min_max_aspect_ratios_order,
+    )?;
+    let dtype = input.dtype();
     let half = g.vector(dtype, sizes.as_flattened()).reshape(&[-1, 2]) * 0.5;
     let step = match [step_w, step_h].contains(&0.0) {
         true => extent(image, dtype) / extent(input, dtype),

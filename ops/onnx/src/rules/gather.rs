@@ -19,10 +19,10 @@ fn gather(x: &Val, index: &Val, axis: Scalar) -> Result<Val> {
 
 #[lowering(ops::GatherNd, target = Onnx)]
 pub(super) fn gather_nd(g: &mut Context, x: &Val, index: &Val) -> Val {
-if index.dim(-1) == Some(0) {
-return x.expand(&g.join(&[&index.shape().slice(0, 0, -1), &x.shape()]));
-}
-build::gather_nd(x, &index.cast(DataType::I64)).build(g)
+    if index.dim(-1) == Some(0) {
+        return x.expand(&g.join(&[&index.shape().slice(0, 0, -1), &x.shape()]));
+    }
+    build::gather_nd(x, &index.cast(DataType::I64)).build(g)
 }
 
 #[lowering(ops::IndexSelect, target = Onnx)]
@@ -51,12 +51,17 @@ fn put_along_axis(
     include_self: bool,
 ) -> Result<Val> {
     // Values past the indices are left over.
-let (axes, sizes): (Vec<_>, _) = ((0..values.rank()).collect(), indices.shape());
-let used = match values.rank() {
-0 => values.clone(),
-rank => values.slice_by(&axes, &g.ints(&vec![0; axes.len()]), &sizes.slice(0, -rank, i64::MAX), None),
-};
-let values = used.cast(arr.dtype()).expand(&sizes);
+    let (axes, sizes): (Vec<_>, _) = ((0..values.rank()).collect(), indices.shape());
+    let used = match values.rank() {
+        0 => values.clone(),
+        rank => values.slice_by(
+            &axes,
+            &g.ints(&vec![0; axes.len()]),
+            &sizes.slice(0, -rank, i64::MAX),
+            None,
+        ),
+    };
+    let values = used.cast(arr.dtype()).expand(&sizes);
     let call = build::scatter_elements(arr, indices, &values).axis(arr.axis(axis)?);
     Ok(match (reduce, include_self) {
         (ops::PutReduce::Assign, _) => call,
@@ -101,8 +106,8 @@ fn scatter(g: &mut Context, x: &Val, index: &Val, updates: &Val, overwrite: bool
         updates.clone()
     };
     let rows = index.as_list().unsqueeze(&[1]);
-let updates = updates.slice_by(&[0], &g.ints(&[0]), &rows.size_of(0).as_list(), None);
-if overwrite {
+    let updates = updates.slice_by(&[0], &g.ints(&[0]), &rows.size_of(0).as_list(), None);
+    if overwrite {
         return build::scatter_nd(x, &rows, &updates).build(g);
     }
     // The rows that are named start from zero.

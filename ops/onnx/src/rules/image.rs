@@ -10,16 +10,24 @@ pub(super) fn grid_sample(
     grid: &Val,
     mode: SampleMode,
     padding_mode: SamplePadding,
-    align_corners: bool, to_even: bool) -> Result<Val> {
-shape::grid_sample(&x.sizes(), &grid.sizes())?;
-if mode == SampleMode::Nearest {
-return Ok(nearest_samples(x, grid, padding_mode, align_corners, to_even));
-}
-if x.rank() != 4 {
+    align_corners: bool,
+    to_even: bool,
+) -> Result<Val> {
+    shape::grid_sample(&x.sizes(), &grid.sizes())?;
+    if mode == SampleMode::Nearest {
+        return Ok(nearest_samples(
+            x,
+            grid,
+            padding_mode,
+            align_corners,
+            to_even,
+        ));
+    }
+    if x.rank() != 4 {
         g.require_opset(20, "`GridSample` of a volume");
     }
     let mode = if g.opset() < 20 { "bilinear" } else { "linear" };
-let call = build::grid_sample(x, grid, mode).align_corners(align_corners);
+    let call = build::grid_sample(x, grid, mode).align_corners(align_corners);
     let call = call.padding_mode(match padding_mode {
         SamplePadding::Zeros => onnx::GridPadding::Zeros,
         SamplePadding::Border => onnx::GridPadding::Border,
@@ -29,25 +37,34 @@ let call = build::grid_sample(x, grid, mode).align_corners(align_corners);
 }
 
 /// Between two pixels `GridSample` may take the other, so this finds them itself.
-fn nearest_samples(x: &Val, grid: &Val, padding: SamplePadding, align_corners: bool, to_even: bool) -> Val {
-let (g, rank) = (&mut x.context(), x.rank());
-let (mut places, mut inside) = (g.int(0), g.scalar(DataType::Bool, true));
-for axis in 2..rank {
-// A grid gives the last dimension first.
-let (size, values) = (x.size_of(axis), grid.at(-1, rank - 1 - axis));
-let limit = size.cast(grid.dtype());
-let at = shape::grid_coordinate(g.term(&values), g.term(&limit), padding, align_corners);
-let pixel = shape::rounded(at, to_even).val();
-inside = pixel.greater(-1).and(pixel.less(limit)).and(inside);
-places = places * size + pixel.cast(DataType::I64);
-}
-let mut flat = |x: &Val| build::flatten(x).build(g);
-let lead = x.shape().slice(0, 0, 2);
-let pixels = x.with_sizes(&x.context().join(&[&lead, &x.shape().slice(0, 2, rank).reduce_prod(&[0], true)]));
-let picks = flat(&inside.select(&places, 0)).unsqueeze(&[1]);
-let samples = pixels.gather_elements(2, &picks.expand(&g.join(&[&lead, &g.int(1)])));
-let samples = samples.with_sizes(&g.join(&[&lead, &places.shape().slice(0, 1, rank)]));
-inside.unsqueeze(&[1]).select(&samples, 0)
+fn nearest_samples(
+    x: &Val,
+    grid: &Val,
+    padding: SamplePadding,
+    align_corners: bool,
+    to_even: bool,
+) -> Val {
+    let (g, rank) = (&mut x.context(), x.rank());
+    let (mut places, mut inside) = (g.int(0), g.scalar(DataType::Bool, true));
+    for axis in 2..rank {
+        // A grid gives the last dimension first.
+        let (size, values) = (x.size_of(axis), grid.at(-1, rank - 1 - axis));
+        let limit = size.cast(grid.dtype());
+        let at = shape::grid_coordinate(g.term(&values), g.term(&limit), padding, align_corners);
+        let pixel = shape::nearest_pixel(at, g.term(&limit), rank as usize - 2, to_even).val();
+        inside = pixel.greater(-1).and(pixel.less(limit)).and(inside);
+        places = places * size + pixel.cast(DataType::I64);
+    }
+    let mut flat = |x: &Val| build::flatten(x).build(g);
+    let lead = x.shape().slice(0, 0, 2);
+    let pixels = x.with_sizes(
+        &x.context()
+            .join(&[&lead, &x.shape().slice(0, 2, rank).reduce_prod(&[0], true)]),
+    );
+    let picks = flat(&inside.select(&places, 0)).unsqueeze(&[1]);
+    let samples = pixels.gather_elements(2, &picks.expand(&g.join(&[&lead, &g.int(1)])));
+    let samples = samples.with_sizes(&g.join(&[&lead, &places.shape().slice(0, 1, rank)]));
+    inside.unsqueeze(&[1]).select(&samples, 0)
 }
 
 #[lowering(ops::AffineGrid, target = Onnx)]
@@ -65,9 +82,11 @@ fn affine_grid(
     let line = |axis: i64| {
         let size = shape.at(0, axis + 2);
         let [pixels, size] = [&size.iota(), &size].map(|it| g.term(&it.cast(input.dtype())));
-shape::grid_value(pixels, size, align_corners).val().aligned(axis, count)
-};
-let sizes = shape.slice(0, 2, i64::MAX);
+        shape::grid_value(pixels, size, align_corners)
+            .val()
+            .aligned(axis, count)
+    };
+    let sizes = shape.slice(0, 2, i64::MAX);
     let parts = (0..count).rev().map(line).chain([input.like(1)]);
     let points = g.stack(
         &parts.map(|part| part.expand(&sizes)).collect::<Vec<_>>(),
@@ -139,7 +158,8 @@ fn pixel_unshuffle(
 ) -> Result<Val> {
     let (x, factor) = image_and_factor(x, downscale_factor, data_format)?;
     let ([height, width], block) = ([2, 3].map(|axis| x.size_of(axis) / factor), g.int(factor));
-    let blocks = x.with_sizes(&g.join(&[&x.shape().slice(0, 0, 2), &height, &block, &width, &block]));
+    let blocks =
+        x.with_sizes(&g.join(&[&x.shape().slice(0, 0, 2), &height, &block, &width, &block]));
     let channels = x.size_of(1) * (factor * factor);
     let shape = g.join(&[&g.int(0), &channels, &height, &width]);
     Ok(data_format.leave(&blocks.transpose(&[0, 1, 3, 5, 2, 4]).reshape_to(&shape)))
@@ -172,9 +192,9 @@ fn temporal_shift(
 ) -> Result<Val> {
     let (x, frames) = image_and_factor(x, seg_num, data_format)?;
     let ends = shape::shifted_channels(g.term(&x.size_of(1).cast(DataType::F32)), shift_ratio)?;
-let [first, second] = ends.map(|end| end.val().as_list());
-let cuts = [g.ints(&[0]), first, second, g.ints(&[i64::MAX])];
-let clips = x.reshape_to(&g.join(&[&g.ints(&[-1, frames]), &x.shape().slice(0, 1, 4)]));
+    let [first, second] = ends.map(|end| end.val().as_list());
+    let cuts = [g.ints(&[0]), first, second, g.ints(&[i64::MAX])];
+    let clips = x.reshape_to(&g.join(&[&g.ints(&[-1, frames]), &x.shape().slice(0, 1, 4)]));
     let clips = clips.pad(&g.ints(&[0, 1, 0, 0, 0, 0, 1, 0, 0, 0]), 0);
     // The first channels come from the frame before, the next from the one after.
     let part = |(at, first): (usize, i64)| {

@@ -97,8 +97,10 @@ fn partial_sum(x: &[&Val], start_index: i32, length: i32) -> Result<Val> {
 #[lowering(ops::Pad, target = Onnx)]
 fn pad(g: &mut Context, x: &Val, paddings: &[i32], pad_value: Number<'_>) -> Result<Val> {
     let margins = shape::margins(0..x.rank() as usize, &widen(paddings))?;
-let pads: Vec<_> = (0..2).flat_map(|side| margins.iter().map(move |(_, sides)| sides[side])).collect();
-Ok(x.pad(&g.ints(&pads), g.number(x.dtype(), &pad_value)))
+    let pads: Vec<_> = (0..2)
+        .flat_map(|side| margins.iter().map(move |(_, sides)| sides[side]))
+        .collect();
+    Ok(x.pad(&g.ints(&pads), g.number(x.dtype(), &pad_value)))
 }
 
 /// Pads an image. `pairs` says where each spatial axis has its two sizes in `paddings`.
@@ -117,22 +119,29 @@ fn pad_image(
         Some(pair) => paddings.at(0, 2 * pair + side),
         None => g.int(0),
     };
-    let only_adds = paddings.scalars().is_some_and(|all| all.iter().all(|size| size.to_i64() >= 0));
-let mode = match mode {
-PadMode::Constant => onnx::PadMode::Constant,
-// ONNX crops first, and Paddle last.
-PadMode::Reflect if only_adds => onnx::PadMode::Reflect,
-PadMode::Replicate | PadMode::Edge if only_adds => onnx::PadMode::Edge,
-_ => {
-let changes = |&axis: &i64| !(size(axis, 0).is(0.0) && size(axis, 1).is(0.0));
-return Ok((first..first + rank - 2).filter(changes).fold(x.clone(), |x, axis| {
-let (before, whole) = (size(axis, 0), x.size_of(axis));
-let places = (&before + &whole + size(axis, 1)).iota() - before;
-x.gather(axis, &shape::padding_source(g.term(&places), g.term(&whole), mode).val())
-}));
-}
-};
-let sizes: Vec<_> = (0..2 * rank).map(|at| size(at % rank, at / rank)).collect();
+    let only_adds = paddings
+        .scalars()
+        .is_some_and(|all| all.iter().all(|size| size.to_i64() >= 0));
+    let mode = match mode {
+        PadMode::Constant => onnx::PadMode::Constant,
+        // ONNX crops first, and Paddle last.
+        PadMode::Reflect if only_adds => onnx::PadMode::Reflect,
+        PadMode::Replicate | PadMode::Edge if only_adds => onnx::PadMode::Edge,
+        _ => {
+            let changes = |&axis: &i64| !(size(axis, 0).is(0.0) && size(axis, 1).is(0.0));
+            return Ok((first..first + rank - 2)
+                .filter(changes)
+                .fold(x.clone(), |x, axis| {
+                    let (before, whole) = (size(axis, 0), x.size_of(axis));
+                    let places = (&before + &whole + size(axis, 1)).iota() - before;
+                    x.gather(
+                        axis,
+                        &shape::padding_source(g.term(&places), g.term(&whole), mode).val(),
+                    )
+                }));
+        }
+    };
+    let sizes: Vec<_> = (0..2 * rank).map(|at| size(at % rank, at / rank)).collect();
     let pads = g.stack(&sizes, 0);
     Ok(match mode {
         onnx::PadMode::Constant => x.pad(&pads, value),

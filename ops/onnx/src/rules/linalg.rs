@@ -16,12 +16,12 @@ fn matmul(x: &Val, y: &Val, transpose_x: bool, transpose_y: bool) -> Val {
         }
     };
     let (a, b) = (side(x, transpose_x), side(y, transpose_y));
-// ONNX Runtime fuses a transposition into a product with a vector, and then computes it wrong.
-match (a.rank(), b.rank()) {
-(1, 2..) => a.unsqueeze(&[0]).matmul(b).squeeze(&[-2]),
-(2.., 1) => a.matmul(b.unsqueeze(&[1])).squeeze(&[-1]),
-_ => a.matmul(b),
-}
+    // ONNX Runtime fuses a transposition into a product with a vector, and then computes it wrong.
+    match (a.rank(), b.rank()) {
+        (1, 2..) => a.unsqueeze(&[0]).matmul(b).squeeze(&[-2]),
+        (2.., 1) => a.matmul(b.unsqueeze(&[1])).squeeze(&[-1]),
+        _ => a.matmul(b),
+    }
 }
 
 #[lowering(ops::LegacyMatmul, target = Onnx)]
@@ -57,7 +57,7 @@ fn bmm(x: &Val, y: &Val) -> Val {
 
 #[lowering(ops::Mv, target = Onnx)]
 fn mv(x: &Val, vec: &Val) -> Val {
-matmul(x, vec, false, false)
+    matmul(x, vec, false, false)
 }
 
 #[lowering(ops::Dot, target = Onnx)]
@@ -67,12 +67,18 @@ fn dot(x: &Val, y: &Val) -> Result<Val> {
 
 #[lowering(ops::Addmm, ops::Baddbmm, target = Onnx)]
 fn addmm(input: &Val, x: &Val, y: &Val, beta: f32, alpha: f32) -> Val {
-if x.rank() == 2 && alpha != 0.0 && beta != 0.0 {
-return x.gemm(y, [false; 2], alpha, Some((input, beta)));
-}
-// As in BLAS, a term with a factor of zero is not read.
-let times = |factor: f32, term: &Val| if factor == 0.0 { term.like(0).expand(&term.shape()) } else { term.affine(factor, 0) };
-times(alpha, &x.matmul(y)) + times(beta, input)
+    if x.rank() == 2 && alpha != 0.0 && beta != 0.0 {
+        return x.gemm(y, [false; 2], alpha, Some((input, beta)));
+    }
+    // As in BLAS, a term with a factor of zero is not read.
+    let times = |factor: f32, term: &Val| {
+        if factor == 0.0 {
+            term.like(0).expand(&term.shape())
+        } else {
+            term.affine(factor, 0)
+        }
+    };
+    times(alpha, &x.matmul(y)) + times(beta, input)
 }
 
 #[lowering(ops::Einsum, target = Onnx)]

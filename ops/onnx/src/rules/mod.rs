@@ -14,9 +14,9 @@ mod normalization;
 mod pool;
 mod quantization;
 mod reduction;
+mod reshape;
 mod resize;
 mod search;
-mod reshape;
 mod slice;
 mod suppression;
 mod unary;
@@ -25,7 +25,10 @@ mod unary;
 mod prelude {
     pub(super) use super::{ChannelsFirst, Ints, Number, widen};
     pub(super) use crate::{Context, Onnx, Val, onnx, onnx::build, problem::refuse};
-    pub(super) use op_catalog::{ops::{self, DataFormat}, shape::{self, Arithmetic}};
+    pub(super) use op_catalog::{
+        ops::{self, DataFormat},
+        shape::{self, Arithmetic},
+    };
     pub(super) use op_registry::{AnyTensor, DataType, IntArray, Result, Scalar, lowering};
 }
 
@@ -68,6 +71,10 @@ trait ChannelsFirst: Copy {
 
 impl ChannelsFirst for DataFormat {
     fn channel_axis(self) -> i64 {
-        if op_catalog::shape::is_channels_last(self) { -1 } else { 1 }
+        if op_catalog::shape::is_channels_last(self) {
+            -1
+        } else {
+            1
+        }
     }
 }

@@ -91,12 +91,16 @@ fn rnn(
             .reshape(&[0, 0, hidden * ways as i64]);
     }
     // A sequence of no steps keeps its state, where ONNX gives zeros.
-let is_empty = lengths.map(|lengths| lengths.equal(0).unsqueeze(&[1]));
-let last = |(parts, first): (&Vec<Val>, &&Val)| match &is_empty {
-Some(is_empty) => is_empty.select(first, g.concat(parts, 0)),
-None => g.concat(parts, 0),
-};
-Ok((y, None, last_states.iter().zip(pre_state).map(last).collect()))
+    let is_empty = lengths.map(|lengths| lengths.equal(0).unsqueeze(&[1]));
+    let last = |(parts, first): (&Vec<Val>, &&Val)| match &is_empty {
+        Some(is_empty) => is_empty.select(first, g.concat(parts, 0)),
+        None => g.concat(parts, 0),
+    };
+    Ok((
+        y,
+        None,
+        last_states.iter().zip(pre_state).map(last).collect(),
+    ))
 }
 
 #[lowering(ops::Dropout, target = Onnx)]
@@ -143,4 +147,3 @@ fn cross_entropy_with_softmax(
     let picked = logs.gather_elements(axis, &ignored.select(&label.like(0), &label));
     Ok((chances, ignored.select(&input.like(0), -&picked)))
 }
-

@@ -114,7 +114,8 @@ fn group_norm(
         refuse!("`groups` is {groups}");
     }
     let image = data_format.enter(x);
-    let grouped = image.reshape(&[0, groups.into(), -1]);
+    let each = image.shape().slice(0, 1, i64::MAX).reduce_prod(&[0], false) / groups;
+    let grouped = image.with_sizes(&g.stack(&[x.size_of(0), g.int(groups.into()), each], 0));
     let y = instance_norm(g, &grouped, None, None, epsilon as f32)?;
     let y = data_format.leave(&y.with_sizes(&image.shape()));
     Ok(scaled(y, scale, bias, |part| {

@@ -40,7 +40,10 @@ impl Regular {
         let call = build::average_pool(x, &self.kernel).strides(&self.window.strides);
         match self.window.same {
             true => call.auto_pad(onnx::AutoPad::SameUpper),
-            false => call.pads(&self.window.pads).ceil_mode(self.ceil).count_include_pad(self.counts_padding),
+            false => call
+                .pads(&self.window.pads)
+                .ceil_mode(self.ceil)
+                .count_include_pad(self.counts_padding),
         }
     }
 }
@@ -51,7 +54,13 @@ fn regular_sweep(bins: &Bins, size: Option<i64>, counts_padding: bool) -> Option
         Bins::Sliding { sweep, .. } => sweep,
         Bins::Adaptive(count) => {
             let width = size.filter(|size| size % count == 0)? / count;
-            return Some(Sweep { kernel: width, stride: width, dilation: 1, fixed_padding: Some([0, 0]), ceil: false });
+            return Some(Sweep {
+                kernel: width,
+                stride: width,
+                dilation: 1,
+                fixed_padding: Some([0, 0]),
+                ceil: false,
+            });
         }
         Bins::Unadapted(_) => return None,
     };
@@ -83,43 +92,65 @@ impl Gathered {
         let (g, rank) = (x.context(), x.rank());
         let size = g.term(&x.size_of(axis));
         let at = bins.count(size).val().iota().unsqueeze(&[1]);
-        let Bin { start, end, divisor } = bins.bin(size, g.term(&at));
+        let Bin {
+            start,
+            end,
+            divisor,
+        } = bins.bin(size, g.term(&at));
         let places = start.val() + bins.widest(size).val().iota();
         Self {
             axis,
             inside: places.less(end.val()).aligned(axis, rank + 1),
             places: places.minimum(size.val() - 1),
-            divisors: divisor.val().squeeze(&[1]).cast(x.dtype()).aligned(axis, rank),
+            divisors: divisor
+                .val()
+                .squeeze(&[1])
+                .cast(x.dtype())
+                .aligned(axis, rank),
         }
     }
 
     fn of(&self, x: &Val, outside: impl Into<Scalar>) -> Val {
-        self.inside.select(&x.gather(self.axis, &self.places), outside.into())
+        self.inside
+            .select(&x.gather(self.axis, &self.places), outside.into())
     }
 }
 
 /// Any pool is one axis after the other.
 fn gathered(x: &Val, bins: &[Bins]) -> Vec<Gathered> {
-    (2..).zip(bins).map(|(axis, bins)| Gathered::new(x, axis, bins)).collect()
+    (2..)
+        .zip(bins)
+        .map(|(axis, bins)| Gathered::new(x, axis, bins))
+        .collect()
 }
 
 fn pooled(x: &Val, pooling: &Pooling<'_>) -> Result<Val> {
-    let (g, is_mean) = (&mut x.context(), pooling.pooling_type == Some(PoolingType::Avg));
+    let (g, is_mean) = (
+        &mut x.context(),
+        pooling.pooling_type == Some(PoolingType::Avg),
+    );
     let bins = pooling.bins(x.sizes().get(2..).unwrap_or_default())?;
     let has_op = x.dtype() != DataType::F64;
     let is_global = has_op && bins.iter().all(|bins| matches!(bins, Bins::Adaptive(1)));
-    Ok(match (is_mean, Regular::new(x, &bins, is_mean).filter(|_| has_op)) {
-        (true, _) if is_global => build::global_average_pool(x).build(g),
-        (false, _) if is_global => build::global_max_pool(x).build(g),
-        (true, Some(pool)) => pool.mean(x).build(g),
-        (false, Some(pool)) => pool.max(x).build(g).0,
-        (true, None) => {
-            let axes = gathered(x, &bins);
-            let sums = axes.iter().fold(x.clone(), |x, bins| bins.of(&x, 0).reduce_sum(&[bins.axis + 1], false));
-            axes.iter().fold(sums, |sums, bins| sums / &bins.divisors)
-        }
-        (false, None) => gathered(x, &bins).iter().fold(x.clone(), |x, bins| bins.of(&x, Bins::LOWEST).reduce_max(&[bins.axis + 1], false)),
-    })
+    Ok(
+        match (is_mean, Regular::new(x, &bins, is_mean).filter(|_| has_op)) {
+            (true, _) if is_global => build::global_average_pool(x).build(g),
+            (false, _) if is_global => build::global_max_pool(x).build(g),
+            (true, Some(pool)) => pool.mean(x).build(g),
+            (false, Some(pool)) => pool.max(x).build(g).0,
+            (true, None) => {
+                let axes = gathered(x, &bins);
+                let sums = axes.iter().fold(x.clone(), |x, bins| {
+                    bins.of(&x, 0).reduce_sum(&[bins.axis + 1], false)
+                });
+                axes.iter().fold(sums, |sums, bins| sums / &bins.divisors)
+            }
+            (false, None) => gathered(x, &bins).iter().fold(x.clone(), |x, bins| {
+                bins.of(&x, Bins::LOWEST)
+                    .reduce_max(&[bins.axis + 1], false)
+            }),
+        },
+    )
 }
 
 #[lowering(ops::Pool2d, target = Onnx)]
@@ -137,9 +168,19 @@ fn pool(
     adaptive: bool,
     padding_algorithm: PaddingAlgorithm,
 ) -> Result<Val> {
-let pooling_type = Some(pooling_type);
-let pooling = Pooling { kernel_size, strides, paddings, padding_algorithm, ceil_mode, exclusive, global_pooling, adaptive, pooling_type };
-Ok(data_format.leave(&pooled(&data_format.enter(x), &pooling)?))
+    let pooling_type = Some(pooling_type);
+    let pooling = Pooling {
+        kernel_size,
+        strides,
+        paddings,
+        padding_algorithm,
+        ceil_mode,
+        exclusive,
+        global_pooling,
+        adaptive,
+        pooling_type,
+    };
+    Ok(data_format.leave(&pooled(&data_format.enter(x), &pooling)?))
 }
 
 #[lowering(ops::Pool3d, target = Onnx)]
@@ -157,7 +198,8 @@ fn pool3d(
     adaptive: bool,
     padding_algorithm: PaddingAlgorithm,
 ) -> Result<Val> {
-    pool(x,
+    pool(
+        x,
         &widen(kernel_size).into(),
         pooling_type,
         strides,
@@ -183,25 +225,42 @@ fn max_pool_with_index(
     adaptive: bool,
     ceil_mode: bool,
 ) -> Result<(Val, Val)> {
-let sizes = widen(kernel_size);
-let pooling = Pooling::with_index(&sizes, strides, paddings, global_pooling, adaptive, ceil_mode);
-let bins = pooling.bins(x.sizes().get(2..).unwrap_or_default())?;
-let image = x.shape().slice(0, 2, i64::MAX);
-let area = image.reduce_prod(&[0], false);
-let places = match Regular::new(x, &bins, false) {
-// ONNX counts through the whole tensor, and Paddle through each channel.
-Some(pool) => pool.max(x).with_indices().build(g).1.expect("it was asked for").remainder(area),
-None => {
-// Of equal elements the first wins, so the last axis goes first.
-let numbers = area.iota().reshape_to(&image).expand(&x.shape());
-let narrow = |(x, numbers): (Val, Val), bins: &Gathered| {
-let (values, within) = (bins.of(&x, Bins::LOWEST), bins.axis + 1);
-let best = build::arg_max(&values).axis(within).build(g);
-let pick = |all: Val| all.gather_elements(within, &best).squeeze(&[within]);
-(pick(values), pick(bins.of(&numbers, -1)))
-};
-gathered(x, &bins).iter().rev().fold((x.clone(), numbers), narrow).1
-}
-};
-Ok((pooled(x, &pooling)?, places.cast(DataType::I32)))
+    let sizes = widen(kernel_size);
+    let pooling = Pooling::with_index(
+        &sizes,
+        strides,
+        paddings,
+        global_pooling,
+        adaptive,
+        ceil_mode,
+    );
+    let bins = pooling.bins(x.sizes().get(2..).unwrap_or_default())?;
+    let image = x.shape().slice(0, 2, i64::MAX);
+    let area = image.reduce_prod(&[0], false);
+    let places = match Regular::new(x, &bins, false) {
+        // ONNX counts through the whole tensor, and Paddle through each channel.
+        Some(pool) => pool
+            .max(x)
+            .with_indices()
+            .build(g)
+            .1
+            .expect("it was asked for")
+            .remainder(area),
+        None => {
+            // Of equal elements the first wins, so the last axis goes first.
+            let numbers = area.iota().reshape_to(&image).expand(&x.shape());
+            let narrow = |(x, numbers): (Val, Val), bins: &Gathered| {
+                let (values, within) = (bins.of(&x, Bins::LOWEST), bins.axis + 1);
+                let best = build::arg_max(&values).axis(within).build(g);
+                let pick = |all: Val| all.gather_elements(within, &best).squeeze(&[within]);
+                (pick(values), pick(bins.of(&numbers, -1)))
+            };
+            gathered(x, &bins)
+                .iter()
+                .rev()
+                .fold((x.clone(), numbers), narrow)
+                .1
+        }
+    };
+    Ok((pooled(x, &pooling)?, places.cast(DataType::I32)))
 }

@@ -15,7 +15,7 @@ struct Levels {
 impl Levels {
     fn new(x: &Val, scale: &Val, range: [Option<i32>; 2], axis: i32, bits: i32) -> Result<Self> {
         let [lowest, highest] = shape::levels(bits, range[0], range[1])?;
-let axis = (axis >= 0).then(|| x.axis(axis)).transpose()?;
+        let axis = (axis >= 0).then(|| x.axis(axis)).transpose()?;
         Ok(Self {
             lowest,
             highest,

@@ -5,13 +5,16 @@ use crate::constant::is_float;
 
 /// The axes that a reduction means. None at all means every one.
 fn axes(x: &Val, listed: &[i64], all: bool) -> Result<Vec<i64>> {
-let chosen = shape::chosen(x.rank() as usize, if all { &[] } else { listed })?;
-Ok(flagged(&chosen))
+    let chosen = shape::chosen(x.rank() as usize, if all { &[] } else { listed })?;
+    Ok(flagged(&chosen))
 }
 
 /// The axes whose flags are set.
 pub(super) fn flagged(flags: &[bool]) -> Vec<i64> {
-(0..).zip(flags).filter_map(|(axis, &is_set)| is_set.then_some(axis)).collect()
+    (0..)
+        .zip(flags)
+        .filter_map(|(axis, &is_set)| is_set.then_some(axis))
+        .collect()
 }
 
 macro_rules! reductions {
@@ -38,11 +41,11 @@ reductions! {
 
 /// `extremes`, but NaN where one of the elements is. ONNX leaves that open.
 fn or_nan(extremes: Val, x: &Val, axes: &[i64], keep: bool) -> Val {
-if !is_float(x.dtype()) {
-return extremes;
-}
-let total = x.abs().reduce_sum(axes, keep);
-total.is_nan().select(&total, extremes)
+    if !is_float(x.dtype()) {
+        return extremes;
+    }
+    let total = x.abs().reduce_sum(axes, keep);
+    total.is_nan().select(&total, extremes)
 }
 
 /// How many elements are not zero. Unlike a maximum, it is defined for an empty tensor.
@@ -62,7 +65,7 @@ fn sum(
     dtype: Option<DataType>,
 ) -> Result<Val> {
     let x = x.cast(shape::sum_dtype(x.dtype(), dtype));
-let listed = g.list(&axis);
+    let listed = g.list(&axis);
     let Some(known) = listed.scalars().or(reduce_all.then(Vec::new)) else {
         return Ok(build::reduce_sum(&x)
             .axes(&listed)
@@ -107,7 +110,12 @@ fn p_norm(
     keepdim: bool,
     asvector: bool,
 ) -> Result<Val> {
-    Ok(norm(x, porder, &flagged(&shape::p_norm(&x.sizes(), axis, asvector)?), keepdim))
+    Ok(norm(
+        x,
+        porder,
+        &flagged(&shape::p_norm(&x.sizes(), axis, asvector)?),
+        keepdim,
+    ))
 }
 
 #[lowering(ops::Dist, target = Onnx)]

@@ -20,19 +20,25 @@ fn numel(x: &Val) -> Val {
 
 #[lowering(ops::Reshape, ops::LegacyReshape, target = Onnx)]
 fn reshape(g: &mut Context, x: &Val, shape: Ints<'_>) -> Result<Val> {
-let target = g.list(&shape);
-let known = target.elements().and_then(|all| all.into_iter().collect::<Option<Vec<_>>>());
-let Some(known) = known.filter(|_| x.known_dims().is_some_and(|dims| dims.contains(&Some(0)))) else {
-return Ok(x.reshape_to(&target));
-};
-// Of an empty tensor, ONNX can neither infer a size nor take 0 for one.
-let size = |(axis, size): (i64, Option<usize>)| match size {
-Some(size) => Ok(g.int(size as i64)),
-None if known[axis as usize] == 0 => Ok(x.size_of(axis)),
-None => refuse!("the sizes of an empty tensor must be known; {FIX_SHAPES}"),
-};
-let sizes = (0..).zip(shape::reshape(&x.sizes(), &known)?).map(size).collect::<Result<Vec<_>>>()?;
-Ok(x.with_sizes(&g.stack(&sizes, 0)))
+    let target = g.list(&shape);
+    let known = target
+        .elements()
+        .and_then(|all| all.into_iter().collect::<Option<Vec<_>>>());
+    let Some(known) = known.filter(|_| x.known_dims().is_some_and(|dims| dims.contains(&Some(0))))
+    else {
+        return Ok(x.reshape_to(&target));
+    };
+    // Of an empty tensor, ONNX can neither infer a size nor take 0 for one.
+    let size = |(axis, size): (i64, Option<usize>)| match size {
+        Some(size) => Ok(g.int(size as i64)),
+        None if known[axis as usize] == 0 => Ok(x.size_of(axis)),
+        None => refuse!("the sizes of an empty tensor must be known; {FIX_SHAPES}"),
+    };
+    let sizes = (0..)
+        .zip(shape::reshape(&x.sizes(), &known)?)
+        .map(size)
+        .collect::<Result<Vec<_>>>()?;
+    Ok(x.with_sizes(&g.stack(&sizes, 0)))
 }
 
 #[lowering(ops::Flatten, target = Onnx)]
@@ -48,16 +54,20 @@ fn flatten(g: &mut Context, x: &Val, start_axis: i32, stop_axis: i32) -> Result<
         return Ok(x.clone());
     }
     if (start, stop) == (1, x.rank() - 1) {
-return Ok(build::flatten(x).build(g));
-}
-// -1 would not do: it has no meaning beside an empty axis.
-let joined = match product(&x.dims()[start as usize..=stop as usize]) {
-Some(size) => g.ints(&[size]),
-None => x.shape().slice(0, start, stop + 1).reduce_prod(&[0], true),
-};
-let mut sizes = vec![x.shape().slice(0, 0, start), joined, x.shape().slice(0, stop + 1, i64::MAX)];
-sizes.retain(|part| part.dim(0) != Some(0));
-Ok(x.with_sizes(&g.concat(&sizes, 0)))
+        return Ok(build::flatten(x).build(g));
+    }
+    // -1 would not do: it has no meaning beside an empty axis.
+    let joined = match product(&x.dims()[start as usize..=stop as usize]) {
+        Some(size) => g.ints(&[size]),
+        None => x.shape().slice(0, start, stop + 1).reduce_prod(&[0], true),
+    };
+    let mut sizes = vec![
+        x.shape().slice(0, 0, start),
+        joined,
+        x.shape().slice(0, stop + 1, i64::MAX),
+    ];
+    sizes.retain(|part| part.dim(0) != Some(0));
+    Ok(x.with_sizes(&g.concat(&sizes, 0)))
 }
 
 #[lowering(ops::Flatten2, target = Onnx)]
@@ -69,19 +79,23 @@ fn flatten2(g: &mut Context, x: &Val, axis: i32) -> Result<Val> {
 
 #[lowering(ops::Squeeze, target = Onnx)]
 fn squeeze(g: &mut Context, x: &Val, axis: &IntArray) -> Result<Val> {
-let dropped = match shape::squeezed(&x.sizes(), axis) {
-Err(error) => refuse!("{error}; {FIX_SHAPES}"),
-Ok(dropped) => dropped,
-};
-let axes = flagged(&dropped);
-let guessed = x.squeeze(&axes);
-if axes.iter().any(|&axis| x.dim(axis).is_none()) {
-// Paddle leaves an axis alone unless its size turns out to be one.
-let kept = x.shape().equal(1).and(g.vector(DataType::Bool, &dropped)).not();
-let loose = x.with_sizes(&x.shape().gather(0, &kept.non_zero().at(0, 0)));
-g.state_mut().of_any_rank.insert(guessed.id, loose.id);
-}
-Ok(guessed)
+    let dropped = match shape::squeezed(&x.sizes(), axis) {
+        Err(error) => refuse!("{error}; {FIX_SHAPES}"),
+        Ok(dropped) => dropped,
+    };
+    let axes = flagged(&dropped);
+    let guessed = x.squeeze(&axes);
+    if axes.iter().any(|&axis| x.dim(axis).is_none()) {
+        // Paddle leaves an axis alone unless its size turns out to be one.
+        let kept = x
+            .shape()
+            .equal(1)
+            .and(g.vector(DataType::Bool, &dropped))
+            .not();
+        let loose = x.with_sizes(&x.shape().gather(0, &kept.non_zero().at(0, 0)));
+        g.state_mut().of_any_rank.insert(guessed.id, loose.id);
+    }
+    Ok(guessed)
 }
 
 #[lowering(ops::Unsqueeze, target = Onnx)]

@@ -9,7 +9,12 @@ use shape::{NewSizes, Sampling, Scales, Target};
 /// A `float64` for each of `rank` axes.
 fn numbers(g: &Context, scales: Scales<'_, Val>, rank: i64) -> Result<Vec<Val>> {
     let all = match scales {
-        Scales::Fixed(scales) => return Ok(scales.iter().map(|&scale| g.scalar(DataType::F64, scale)).collect()),
+        Scales::Fixed(scales) => {
+            return Ok(scales
+                .iter()
+                .map(|&scale| g.scalar(DataType::F64, scale))
+                .collect());
+        }
         Scales::Tensor(scales) => scales.reshape(&[-1]).cast(DataType::F64),
     };
     let known = all.scalars().filter(|known| !known.is_empty());
@@ -37,24 +42,39 @@ impl<'a> Resize<'a> {
         sampling.expect_dtype(x.dtype())?;
         let (g, rank) = (x.context(), (x.rank() - 2).max(0));
         let (sizes, scales) = match target.new_sizes(rank as usize)? {
-            NewSizes::Fixed(sizes) => (sizes.iter().map(|&size| g.int(size as i64)).collect(), None),
+            NewSizes::Fixed(sizes) => {
+                (sizes.iter().map(|&size| g.int(size as i64)).collect(), None)
+            }
             NewSizes::Tensors(tensors) => {
                 let all = g.join(&tensors);
                 ((0..rank).map(|nth| all.at(0, nth)).collect(), None)
             }
             NewSizes::Scaled(scales) => {
                 let scales = numbers(&g, scales, rank)?;
-                let precision = if target.double_scale { DataType::F64 } else { DataType::F32 };
+                let precision = if target.double_scale {
+                    DataType::F64
+                } else {
+                    DataType::F32
+                };
                 let scaled = |(axis, scale): (i64, &Val)| {
-                    let [size, scale] = [&x.size_of(axis), scale].map(|it| g.term(&it.cast(precision)));
+                    let [size, scale] =
+                        [&x.size_of(axis), scale].map(|it| g.term(&it.cast(precision)));
                     (size * scale).val().cast(DataType::I64)
                 };
                 ((2..).zip(&scales).map(scaled).collect(), Some(scales))
             }
         };
         let spacing = sampling.spacing(target, rank as usize)?;
-        let spacing = spacing.map(|scales| numbers(&g, scales, rank)).transpose()?;
-        Ok(Self { x, sampling, sizes, scales, spacing })
+        let spacing = spacing
+            .map(|scales| numbers(&g, scales, rank))
+            .transpose()?;
+        Ok(Self {
+            x,
+            sampling,
+            sizes,
+            scales,
+            spacing,
+        })
     }
 
     /// The factors by which `Resize` reads the same pixels as Paddle at any size, if there are such.
@@ -66,33 +86,49 @@ impl<'a> Resize<'a> {
         let factor = |nth: usize| match (&self.scales, &self.spacing) {
             (Some(scales), Some(_)) => known(&scales[nth]),
             (Some(scales), None) if known(&scales[nth])?.fract() == 0.0 => known(&scales[nth]),
-(_, None) => Some(known(&self.sizes[nth])? / self.x.dim(nth as i64 + 2)? as f64),
+            (_, None) => Some(known(&self.sizes[nth])? / self.x.dim(nth as i64 + 2)? as f64),
             (None, Some(_)) => None,
         };
         let is_exact = |factor: &f64| match self.sampling.method {
             InterpMethod::Nearest => *factor == factor.log2().round().exp2(),
             // A bicubic result of size one is read elsewhere, and only a factor below two gives one.
             InterpMethod::Bicubic => factor.fract() == 0.0,
-            _ => (factor * 16.0).fract() == 0.0 && (*factor <= 1.0 || (1.5..=64.0).contains(factor)),
+            _ => {
+                (factor * 16.0).fract() == 0.0 && (*factor <= 1.0 || (1.5..=64.0).contains(factor))
+            }
         };
         let each = (0..self.sizes.len()).map(|nth| factor(nth).filter(is_exact));
-        each.collect::<Option<_>>().filter(|_| !self.sampling.align_corners)
+        each.collect::<Option<_>>()
+            .filter(|_| !self.sampling.align_corners)
     }
 
     /// Whether `Resize` to the sizes reads the same pixels as Paddle.
     fn is_exact_by_sizes(&self) -> bool {
-        let is_several = |size: &Val| size.elements().is_some_and(|size| size[0].is_some_and(|size| size > 1));
+        let is_several = |size: &Val| {
+            size.elements()
+                .is_some_and(|size| size[0].is_some_and(|size| size > 1))
+        };
         self.spacing.is_none()
             && match self.sampling.method {
                 InterpMethod::Nearest => false,
-                InterpMethod::Bicubic => self.sampling.align_corners || self.sizes.iter().all(is_several),
+                InterpMethod::Bicubic => {
+                    self.sampling.align_corners || self.sizes.iter().all(is_several)
+                }
                 _ => true,
             }
     }
 
     /// One `Resize`, if that is exact.
     fn by_one_node(&self) -> Option<Val> {
-        let (g, Sampling { method, align_corners, centre_single, .. }) = (&mut self.x.context(), self.sampling);
+        let (
+            g,
+            Sampling {
+                method,
+                align_corners,
+                centre_single,
+                ..
+            },
+        ) = (&mut self.x.context(), self.sampling);
         crate::dtypes::first_opset("Resize", self.x.dtype())?;
         let coordinates = match (align_corners, self.sampling.is_centred(), centre_single) {
             (true, ..) => Coordinates::AlignCorners,
@@ -102,7 +138,9 @@ impl<'a> Resize<'a> {
         };
         let call = build::resize(self.x).coordinate_transformation_mode(coordinates);
         let mut call = match method {
-            InterpMethod::Nearest => call.mode(Interpolation::Nearest).nearest_mode(Rounding::Floor),
+            InterpMethod::Nearest => call
+                .mode(Interpolation::Nearest)
+                .nearest_mode(Rounding::Floor),
             InterpMethod::Bicubic => call.mode(Interpolation::Cubic),
             _ => call.mode(Interpolation::Linear),
         };
@@ -123,8 +161,12 @@ impl<'a> Resize<'a> {
     fn by_gathering(&self) -> Val {
         let g = self.x.context();
         let float = |value: &Val| g.term(&value.cast(DataType::F32));
-        let distance = |(axis, size): (i64, &Val)| (g.term(size) - g.term(&self.x.size_of(axis))).magnitude();
-        let change = (2..).zip(&self.sizes).map(distance).reduce(|all, next| all + next);
+        let distance =
+            |(axis, size): (i64, &Val)| (g.term(size) - g.term(&self.x.size_of(axis))).magnitude();
+        let change = (2..)
+            .zip(&self.sizes)
+            .map(distance)
+            .reduce(|all, next| all + next);
         let change = float(&change.map_or(g.int(0), Term::val));
         (0..self.sizes.len()).rev().fold(self.x.clone(), |x, nth| {
             let (axis, one) = (nth as i64 + 2, change.constant(1));
@@ -132,7 +174,9 @@ impl<'a> Resize<'a> {
                 let scale = g.term(&scales[nth]);
                 change.if_below(one, one, float(&(scale.constant(1) / scale).val()))
             });
-            let samples = self.sampling.along(float(&x.size_of(axis)), float(&self.sizes[nth]), step);
+            let samples =
+                self.sampling
+                    .along(float(&x.size_of(axis)), float(&self.sizes[nth]), step);
             let at = float(&self.sizes[nth].iota());
             let pixels = |pixel: Term| x.gather(axis, &pixel.val().cast(DataType::I64));
             let taps = match self.sampling.method {
@@ -140,20 +184,33 @@ impl<'a> Resize<'a> {
                 InterpMethod::Bicubic => samples.cubic(at).to_vec(),
                 _ => samples.linear(at).to_vec(),
             };
-            let term = |&(pixel, weight): &(Term, Term)| pixels(pixel) * weight.val().cast(x.dtype()).aligned(axis, x.rank());
-            taps[1..].iter().fold(term(&taps[0]), |sum, tap| sum + term(tap))
+            let term = |&(pixel, weight): &(Term, Term)| {
+                pixels(pixel) * weight.val().cast(x.dtype()).aligned(axis, x.rank())
+            };
+            taps[1..]
+                .iter()
+                .fold(term(&taps[0]), |sum, tap| sum + term(tap))
         })
     }
 }
 
-fn resize(x: &Val, target: &Target<'_, Val>, format: DataFormat, sampling: Sampling) -> Result<Val> {
+fn resize(
+    x: &Val,
+    target: &Target<'_, Val>,
+    format: DataFormat,
+    sampling: Sampling,
+) -> Result<Val> {
     let image = match (format.enter(x), format.channel_axis(), sampling.method) {
         // Without a node in between, ONNX Runtime undoes the transposition and then cannot resize.
         (image, -1, InterpMethod::Bicubic) => image.gather(1, &image.size_of(1).iota()),
         (image, ..) => image,
     };
     let resize = Resize::new(&image, target, sampling)?;
-    Ok(format.leave(&resize.by_one_node().unwrap_or_else(|| resize.by_gathering())))
+    Ok(format.leave(
+        &resize
+            .by_one_node()
+            .unwrap_or_else(|| resize.by_gathering()),
+    ))
 }
 
 macro_rules! interpolations {

@@ -98,16 +98,28 @@ fn unique(
 
 #[lowering(ops::Searchsorted, target = Onnx)]
 fn searchsorted(sorted_sequence: &Val, values: &Val, out_int32: bool, right: bool) -> Val {
-    let common = if values.dtype() == sorted_sequence.dtype() { values.dtype() } else { DataType::F64 };
-let wanted = values.cast(common).unsqueeze(&[-1]);
-let bounds = sorted_sequence.cast(common);
-let bounds = if bounds.rank() > 1 { bounds.unsqueeze(&[-2]) } else { bounds };
-let mut passed = if right { bounds.less_or_equal(&wanted) } else { bounds.less(&wanted) };
-if is_float(values.dtype()) {
-// Paddle puts whatever is not finite at the end.
-passed = passed.or((wanted * 0).is_nan());
-}
-let dtype = if out_int32 {
+    let common = if values.dtype() == sorted_sequence.dtype() {
+        values.dtype()
+    } else {
+        DataType::F64
+    };
+    let wanted = values.cast(common).unsqueeze(&[-1]);
+    let bounds = sorted_sequence.cast(common);
+    let bounds = if bounds.rank() > 1 {
+        bounds.unsqueeze(&[-2])
+    } else {
+        bounds
+    };
+    let mut passed = if right {
+        bounds.less_or_equal(&wanted)
+    } else {
+        bounds.less(&wanted)
+    };
+    if is_float(values.dtype()) {
+        // Paddle puts whatever is not finite at the end.
+        passed = passed.or((wanted * 0).is_nan());
+    }
+    let dtype = if out_int32 {
         DataType::I32
     } else {
         DataType::I64

@@ -9,25 +9,28 @@ use shape::Backward;
 
 /// The ranges that an op names.
 struct Ranges {
-axes: Vec<i64>,
-starts: Val,
-ends: Val,
-steps: Option<Val>,
-backward: Backward,
+    axes: Vec<i64>,
+    starts: Val,
+    ends: Val,
+    steps: Option<Val>,
+    backward: Backward,
 }
 
 impl Ranges {
-fn new(
+    fn new(
         x: &Val,
         axes: &[i64],
         bounds: [&Ints<'_>; 2],
-        steps: Option<&Ints<'_>>, backward: Backward,
+        steps: Option<&Ints<'_>>,
+        backward: Backward,
     ) -> Result<Self> {
         let g = x.context();
         let axes = x.axes(axes)?;
         let [starts, ends] = bounds.map(|bound| g.list(bound));
         // Early programs have no steps.
-let steps = steps.map(|steps| g.list(steps)).filter(|steps| steps.dim(0) != Some(0));
+        let steps = steps
+            .map(|steps| g.list(steps))
+            .filter(|steps| steps.dim(0) != Some(0));
         for list in [&starts, &ends].into_iter().chain(&steps) {
             if list.dim(0).is_some_and(|count| count != axes.len() as i64) {
                 refuse!(
@@ -37,41 +40,69 @@ let steps = steps.map(|steps| g.list(steps)).filter(|steps| steps.dim(0) != Some
                 );
             }
         }
-        Ok(Self { axes, starts, ends, steps, backward })
-}
+        Ok(Self {
+            axes,
+            starts,
+            ends,
+            steps,
+            backward,
+        })
+    }
 
-/// The positions in the `index`th range, of a dimension of this size.
-fn places(&self, index: i64, size: &Val) -> Val {
-let g = &mut size.context();
-let step = self.steps.as_ref().map_or(g.int(1), |steps| steps.at(0, index));
-let [size, start, end, by] = [size, &self.starts.at(0, index), &self.ends.at(0, index), &step].map(|it| g.term(it));
-let [first, stop] = self.backward.bounds(size, start, end, by).map(|bound| bound.val());
-build::range(&first, &stop, &step).build(g)
-}
+    /// The positions in the `index`th range, of a dimension of this size.
+    fn places(&self, index: i64, size: &Val) -> Val {
+        let g = &mut size.context();
+        let step = self
+            .steps
+            .as_ref()
+            .map_or(g.int(1), |steps| steps.at(0, index));
+        let [size, start, end, by] = [
+            size,
+            &self.starts.at(0, index),
+            &self.ends.at(0, index),
+            &step,
+        ]
+        .map(|it| g.term(it));
+        let [first, stop] = self
+            .backward
+            .bounds(size, start, end, by)
+            .map(|bound| bound.val());
+        // ONNX Runtime turns a `Gather` of a plain `Range` into a `Slice`, where -1 means the last.
+        build::range(&(first + 1), &(stop + 1), &step).build(g) - 1
+    }
 
-/// Takes the ranges. An axis in `dropped` has a range of one element, and is removed.
-fn take(&self, x: &Val, dropped: &[i32]) -> Result<Val> {
-let g = x.context();
-let mut dropped = x.axes(dropped)?;
-dropped.sort_unstable();
-// Only going forward do ONNX's bounds mean the same.
-let goes_forward = |&(index, _): &(i64, i64)| {
-let step = |steps: &Val| *steps.elements()?.get(index as usize)?;
-self.steps.as_ref().is_none_or(|steps| step(steps).is_some_and(|step| step > 0))
-};
-let kept = (0..).zip(self.axes.iter().copied()).filter(|(_, axis)| !dropped.contains(axis));
-let (forward, others): (Vec<_>, Vec<_>) = kept.partition(goes_forward);
-let (indices, axes): (Vec<i64>, Vec<i64>) = forward.into_iter().unzip();
-let pick = |list: &Val| list.gather(0, &g.ints(&indices));
-let steps = self.steps.as_ref().map(pick);
-let mut x = match axes[..] {
-[] => x.clone(),
-_ => x.slice_by(&axes, &pick(&self.starts), &pick(&self.ends), steps.as_ref()),
-};
-for (index, axis) in others {
-x = x.gather(axis, &self.places(index, &x.size_of(axis)));
-}
-// The end is of no use here: for the index -1 it is 0.
+    /// Takes the ranges. An axis in `dropped` has a range of one element, and is removed.
+    fn take(&self, x: &Val, dropped: &[i32]) -> Result<Val> {
+        let g = x.context();
+        let mut dropped = x.axes(dropped)?;
+        dropped.sort_unstable();
+        // Only going forward do ONNX's bounds mean the same.
+        let goes_forward = |&(index, _): &(i64, i64)| {
+            let step = |steps: &Val| *steps.elements()?.get(index as usize)?;
+            self.steps
+                .as_ref()
+                .is_none_or(|steps| step(steps).is_some_and(|step| step > 0))
+        };
+        let kept = (0..)
+            .zip(self.axes.iter().copied())
+            .filter(|(_, axis)| !dropped.contains(axis));
+        let (forward, others): (Vec<_>, Vec<_>) = kept.partition(goes_forward);
+        let (indices, axes): (Vec<i64>, Vec<i64>) = forward.into_iter().unzip();
+        let pick = |list: &Val| list.gather(0, &g.ints(&indices));
+        let steps = self.steps.as_ref().map(pick);
+        let mut x = match axes[..] {
+            [] => x.clone(),
+            _ => x.slice_by(
+                &axes,
+                &pick(&self.starts),
+                &pick(&self.ends),
+                steps.as_ref(),
+            ),
+        };
+        for (index, axis) in others {
+            x = x.gather(axis, &self.places(index, &x.size_of(axis)));
+        }
+        // The end is of no use here: for the index -1 it is 0.
         for axis in dropped.into_iter().rev() {
             x = match self.axes.iter().position(|&named| named == axis) {
                 Some(index) => x.gather(axis, &self.starts.at(0, index as i64)),
@@ -91,7 +122,14 @@ fn slice(
     _infer_flags: &[i32],
     decrease_axis: &[i32],
 ) -> Result<Val> {
-    Ranges::new(input, &widen(axes), [&starts, &ends], None, Backward::AsPython)?.take(input, decrease_axis)
+    Ranges::new(
+        input,
+        &widen(axes),
+        [&starts, &ends],
+        None,
+        Backward::AsPython,
+    )?
+    .take(input, decrease_axis)
 }
 
 #[lowering(ops::StridedSlice, target = Onnx)]
@@ -103,9 +141,11 @@ fn strided_slice(
     ends: Ints<'_>,
     strides: Ints<'_>,
     _infer_flags: &[i32],
-    decrease_axis: &[i32], python_bounds: bool) -> Result<Val> {
-let backward = Backward::Reading.unless(python_bounds);
-let ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides), backward)?;
+    decrease_axis: &[i32],
+    python_bounds: bool,
+) -> Result<Val> {
+    let backward = Backward::Reading.unless(python_bounds);
+    let ranges = Ranges::new(x, &widen(axes), [&starts, &ends], Some(&strides), backward)?;
     ranges.take(x, decrease_axis)
 }
 
@@ -139,7 +179,8 @@ fn set_value(
     fp64_values: &[f64],
     int32_values: &[i32],
     int64_values: &[i64],
-    fp16_values: &[f32], python_bounds: bool,
+    fp16_values: &[f32],
+    python_bounds: bool,
 ) -> Result<Val> {
     let value = match value {
         Some(value) => value.cast(x.dtype()),
@@ -149,7 +190,13 @@ fn set_value(
             shaped(g, x.dtype(), shape, &values)?
         }
     };
-    let ranges = Ranges::new(x, axes, [&starts, &ends], Some(&steps), Backward::Writing.unless(python_bounds))?;
+    let ranges = Ranges::new(
+        x,
+        axes,
+        [&starts, &ends],
+        Some(&steps),
+        Backward::Writing.unless(python_bounds),
+    )?;
     let dropped = x.axes(decrease_axes)?;
 
     // Narrow `x` one axis at a time, then put each narrower part back into the wider one.

@@ -73,68 +73,104 @@ fn multiclass_nms3(
         refuse!("`nms_eta` is {nms_eta}, and ONNX's threshold cannot adapt");
     }
     let (sorted, places) = leading(&foreground(bboxes, scores, background_label)?, nms_top_k);
-// A row for each candidate, by image, then class, then falling score.
-let ranked = sorted.greater(score_threshold).non_zero().transpose(&[1, 0]);
-let place = gather_nd(g, &places, &ranked).unsqueeze(&[1]);
-let rows = g.concat(&[ranked.slice(1, 0, 2), place], 1);
-let boxes = bboxes.cast(DataType::F32);
-let corners = gather_nd(g, &boxes, &rows.gather(1, &g.ints(&[0, 2])));
-let edge = f32::from(!normalized);
-let by_one_node = || {
-let g = &mut rows.context();
-let nothing = sorted.like(NEVER).expand(&scores.shape());
-let candidates = nothing.scatter_elements(-1, &places, &sorted);
-let boxes = &boxes + g.vector(DataType::F32, &[0.0, 0.0, edge, edge]);
-let [overlap, least] = [nms_threshold, score_threshold].map(|x| g.vector(DataType::F32, &[x]));
-let call = build::non_max_suppression(&boxes, &candidates).limit(&scores.size_of(2).as_list());
-call.iou_threshold(&overlap).score_threshold(&least).build(g)
-};
-let one_by_one = || {
-let group = rows.at(1, 0) * scores.size_of(1) + rows.at(1, 1);
-rows.gather(0, &survivors(&corners, &group, edge, nms_threshold))
-};
-let mut rows = g.branch(&are_plain(&corners, edge, nms_threshold), by_one_node, one_by_one);
-if keep_top_k >= 0 {
-let nothing = sorted.like(NEVER).expand(&scores.shape());
-let found = gather_nd(g, scores, &rows).cast(DataType::F32);
-let chosen = build::scatter_nd(&nothing, &rows, &found).build(g);
-let kept = best(&build::flatten(&chosen).build(g), keep_top_k).with_sizes(&scores.shape());
-rows = rows.gather(0, &gather_nd(g, &kept, &rows).greater(NEVER).non_zero().at(0, 0));
-}
-Ok(detections(bboxes, &rows, &gather_nd(g, scores, &rows)))
+    let (is_candidate, boxes) = (sorted.greater(score_threshold), bboxes.cast(DataType::F32));
+    let edge = f32::from(!normalized);
+    let by_one_node = || {
+        let g = &mut boxes.context();
+        let nothing = sorted.like(NEVER).expand(&scores.shape());
+        let candidates = nothing.scatter_elements(-1, &places, &sorted);
+        let boxes = &boxes + g.vector(DataType::F32, &[0.0, 0.0, edge, edge]);
+        let [overlap, least] =
+            [nms_threshold, score_threshold].map(|x| g.vector(DataType::F32, &[x]));
+        let call =
+            build::non_max_suppression(&boxes, &candidates).limit(&scores.size_of(2).as_list());
+        call.iou_threshold(&overlap)
+            .score_threshold(&least)
+            .build(g)
+    };
+    let one_by_one = || {
+        // A row for each candidate, by image, then class, then falling score.
+        let (g, ranked) = (
+            &mut boxes.context(),
+            is_candidate.non_zero().transpose(&[1, 0]),
+        );
+        let place = gather_nd(g, &places, &ranked).unsqueeze(&[1]);
+        let rows = g.concat(&[ranked.slice(1, 0, 2), place], 1);
+        let corners = gather_nd(g, &boxes, &rows.gather(1, &g.ints(&[0, 2])));
+        let group = rows.at(1, 0) * scores.size_of(1) + rows.at(1, 1);
+        rows.gather(0, &survivors(&corners, &group, edge, nms_threshold))
+    };
+    let is_odd = is_odd(&boxes, edge, nms_threshold)
+        .unsqueeze(&[1])
+        .expand(&scores.shape());
+    let odd_candidates = is_odd.gather_elements(2, &places) * is_candidate.cast(DataType::F32);
+    let mut rows = g.branch(
+        &odd_candidates.reduce_sum(&[0, 1, 2], false).equal(0),
+        by_one_node,
+        one_by_one,
+    );
+    if keep_top_k >= 0 {
+        let nothing = sorted.like(NEVER).expand(&scores.shape());
+        let found = gather_nd(g, scores, &rows).cast(DataType::F32);
+        let chosen = build::scatter_nd(&nothing, &rows, &found).build(g);
+        let kept = best(&build::flatten(&chosen).build(g), keep_top_k).with_sizes(&scores.shape());
+        rows = rows.gather(
+            0,
+            &gather_nd(g, &kept, &rows)
+                .greater(NEVER)
+                .non_zero()
+                .at(0, 0),
+        );
+    }
+    Ok(detections(bboxes, &rows, &gather_nd(g, scores, &rows)))
 }
 
-/// Whether `NonMaxSuppression` drops the same of these boxes as Paddle.
+/// Above zero for each box with which `NonMaxSuppression` may differ from Paddle.
 ///
-/// It does not if one is inverted or has no area. In pixels, it also sees an overlap between boxes
-/// that are less than one apart, which is below `1 / (2 * side + 1)`.
-fn are_plain(corners: &Val, edge: f32, threshold: f32) -> Val {
-let least = if edge > 0.0 { (threshold.recip() - 1.0) / 2.0 } else { 0.0 };
-let sides = corners.slice(1, 2, 4) - corners.slice(1, 0, 2);
-sides.greater(least.max(0.0)).not().cast(DataType::I64).reduce_sum(&[0, 1], false).equal(0)
+/// Those are the ones that are inverted or have no area. In pixels, it also sees an overlap between
+/// boxes that are less than one apart, which is below `1 / (2 * side + 1)`.
+fn is_odd(boxes: &Val, edge: f32, threshold: f32) -> Val {
+    let least = if edge > 0.0 {
+        (threshold.recip() - 1.0) / 2.0
+    } else {
+        0.0
+    };
+    let sides = boxes.slice(2, 2, 4) - boxes.slice(2, 0, 2);
+    sides
+        .greater(least.max(0.0))
+        .not()
+        .cast(DataType::F32)
+        .reduce_sum(&[2], false)
 }
 
 /// The positions of the boxes that no earlier survivor of their group overlaps too much.
 fn survivors(corners: &Val, group: &Val, edge: f32, threshold: f32) -> Val {
-let g = &corners.context();
-let count = corners.size_of(0);
-let (numbers, all) = (count.iota(), g.scalar(DataType::Bool, true).expand(&count.as_list()));
-// The first that is left after `at`, or else their count.
-let next = |left: &Val, at: &Val| {
-let later = left.and(numbers.greater(at)).select(&numbers, &count);
-g.join(&[&later, &count]).reduce_min(&[0], false)
-};
-let initial = [all, g.int(0)];
-let types = initial.each_ref().map(Val::type_of);
-let (body, _) = g.loop_body(&types, |_, carried| {
-let (left, at) = (&carried[0], &carried[1]);
-let is_clear = overlaps(corners, &corners.gather(0, at), edge).less_or_equal(threshold);
-let is_spared = numbers.less_or_equal(at).or(group.equal(group.gather(0, at)).not());
-let left = left.and(is_clear.or(is_spared));
-let at = next(&left, at);
-vec![at.less(&count), left, at]
-});
-g.run_loop(None, &count.greater(0), &initial, body, &types)[0].non_zero().at(0, 0)
+    let g = &corners.context();
+    let count = corners.size_of(0);
+    let (numbers, all) = (
+        count.iota(),
+        g.scalar(DataType::Bool, true).expand(&count.as_list()),
+    );
+    // The first that is left after `at`, or else their count.
+    let next = |left: &Val, at: &Val| {
+        let later = left.and(numbers.greater(at)).select(&numbers, &count);
+        g.join(&[&later, &count]).reduce_min(&[0], false)
+    };
+    let initial = [all, g.int(0)];
+    let types = initial.each_ref().map(Val::type_of);
+    let (body, _) = g.loop_body(&types, |_, carried| {
+        let (left, at) = (&carried[0], &carried[1]);
+        let is_clear = overlaps(corners, &corners.gather(0, at), edge).less_or_equal(threshold);
+        let is_spared = numbers
+            .less_or_equal(at)
+            .or(group.equal(group.gather(0, at)).not());
+        let left = left.and(is_clear.or(is_spared));
+        let at = next(&left, at);
+        vec![at.less(&count), left, at]
+    });
+    g.run_loop(None, &count.greater(0), &initial, body, &types)[0]
+        .non_zero()
+        .at(0, 0)
 }
 
 #[lowering(ops::MulticlassNms, target = Onnx)]
@@ -169,9 +205,9 @@ fn multiclass_nms(
 
 /// The overlap of each pair of boxes, whose corners are the last axis.
 fn overlaps(a: &Val, b: &Val, edge: f32) -> Val {
-let g = a.context();
-let [a, b] = [a, b].map(|boxes| [0, 1, 2, 3].map(|corner| g.term(&boxes.at(-1, corner))));
-shape::overlap(a, b, a[0].constant(edge)).val()
+    let g = a.context();
+    let [a, b] = [a, b].map(|boxes| [0, 1, 2, 3].map(|corner| g.term(&boxes.at(-1, corner))));
+    shape::overlap(a, b, a[0].constant(edge)).val()
 }
 
 #[lowering(ops::MatrixNms, target = Onnx)]
@@ -199,8 +235,16 @@ fn matrix_nms(
     // A box loses by its overlap with each better one, the less so the more that one has lost.
     let ranks = sorted.size_of(2).iota();
     let better = ranks.less(ranks.unsqueeze(&[1]));
-    let overlap = overlaps(&boxes.unsqueeze(&[-2]), &boxes.unsqueeze(&[-3]), f32::from(!normalized));
-let worst = better.and(overlap.greater(0)).select(&overlap, 0).reduce_max(&[-1], false).unsqueeze(&[-2]);
+    let overlap = overlaps(
+        &boxes.unsqueeze(&[-2]),
+        &boxes.unsqueeze(&[-3]),
+        f32::from(!normalized),
+    );
+    let worst = better
+        .and(overlap.greater(0))
+        .select(&overlap, 0)
+        .reduce_max(&[-1], false)
+        .unsqueeze(&[-2]);
     let decay = match use_gaussian {
         true => ((&worst * &worst - &overlap * &overlap) * gaussian_sigma).exp(),
         false => (overlap.like(1) - &overlap) / (worst.like(1) - worst),
@@ -233,9 +277,11 @@ let worst = better.and(overlap.greater(0)).select(&overlap, 0).reduce_max(&[-1],
 fn nms(g: &mut Context, x: &Val, threshold: f32) -> Val {
     // The boxes come best first.
     let (count, x) = (x.size_of(0), x.cast(DataType::F32));
-// An inverted one overlaps nothing, where ONNX would turn it round.
-let low = x.slice(1, 0, 2);
-let boxes = g.concat(&[&low, &x.slice(1, 2, 4).maximum(&low)], 1).unsqueeze(&[0]);
+    // An inverted one overlaps nothing, where ONNX would turn it round.
+    let low = x.slice(1, 0, 2);
+    let boxes = g
+        .concat(&[&low, &x.slice(1, 2, 4).maximum(&low)], 1)
+        .unsqueeze(&[0]);
     let scores = (&count - count.iota())
         .cast(DataType::F32)
         .unsqueeze(&[0, 1]);

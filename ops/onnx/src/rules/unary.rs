@@ -25,10 +25,10 @@ direct! {
     Cos => cos,
     Cosh => cosh,
     Erf => erf,
-    
-    
+
+
     Reciprocal => reciprocal,
-    
+
     Sigmoid => sigmoid,
     Sign => sign,
     Sin => sin,
@@ -36,7 +36,7 @@ direct! {
     Softsign => softsign,
     Sqrt => sqrt,
     Tan => tan,
-    
+
 }
 
 /// The ops that are a formula of `x` alone.
@@ -76,7 +76,7 @@ formulas! {
 }
 
 fn float(x: &Val) -> Val {
-x.cast(shape::float_dtype(x.dtype()))
+    x.cast(shape::float_dtype(x.dtype()))
 }
 
 /// Integers are whole already, and ONNX does not round them.
@@ -97,24 +97,28 @@ fn is(x: &Val, test: fn(&Val) -> Val) -> Val {
 }
 
 pub(super) fn round_half_away(x: &Val) -> Val {
-shape::rounded(x.context().term(x), false).val()
+    shape::rounded(x.context().term(x), false).val()
 }
 
 #[lowering(ops::Round, target = Onnx)]
 fn round(x: &Val, decimals: i32, to_even: bool) -> Val {
-let whole = |x: &Val| match to_even {
+    let whole = |x: &Val| match to_even {
         true => build::round(x).build(&mut x.context()),
         false => round_half_away(x),
     };
     let unit = 10f64.powi(decimals.saturating_abs());
-    rounded(x, |x| match decimals { 0 => whole(x), 1.. => whole(&(x * unit)) / unit, _ => whole(&(x / unit)) * unit, })
+    rounded(x, |x| match decimals {
+        0 => whole(x),
+        1.. => whole(&(x * unit)) / unit,
+        _ => whole(&(x / unit)) * unit,
+    })
 }
 
 #[lowering(ops::Log1p, target = Onnx)]
 fn log1p(x: &Val) -> Val {
     // The quotient undoes the rounding of `1 + x`.
     let x = &float(x);
-let sum = x + 1;
+    let sum = x + 1;
     let corrected = sum.log() * (x / (&sum - 1));
     sum.equal(1).or(x.equal(f64::INFINITY)).select(x, corrected)
 }
@@ -122,12 +126,12 @@ let sum = x + 1;
 #[lowering(ops::Pow, target = Onnx)]
 fn pow(g: &mut Context, x: &Val, y: Number<'_>) -> Val {
     let exponent = g.number(x.dtype(), &y);
-match exponent.scalars().as_deref() {
-_ if exponent.is(2.0) => x * x,
-// ONNX Runtime raises integers as floats, which loses digits.
-Some(&[Scalar::Int(times @ 1..=63)]) => (1..times).fold(x.clone(), |all, _| all * x),
-_ => x.pow(exponent),
-}
+    match exponent.scalars().as_deref() {
+        _ if exponent.is(2.0) => x * x,
+        // ONNX Runtime raises integers as floats, which loses digits.
+        Some(&[Scalar::Int(times @ 1..=63)]) => (1..times).fold(x.clone(), |all, _| all * x),
+        _ => x.pow(exponent),
+    }
 }
 
 #[lowering(ops::Scale, target = Onnx)]

@@ -66,7 +66,13 @@ impl Context {
     }
 
     /// Ends two blocks with their values, and adds the `If` that runs one of them.
-    pub(crate) fn choose(&self, condition: &Val, blocks: [BlockId; 2], values: &[Vec<Val>; 2], types: &[Variable]) -> Vec<Val> {
+    pub(crate) fn choose(
+        &self,
+        condition: &Val,
+        blocks: [BlockId; 2],
+        values: &[Vec<Val>; 2],
+        types: &[Variable],
+    ) -> Vec<Val> {
         for (block, values) in blocks.into_iter().zip(values) {
             self.within(block, || values.iter().for_each(|value| self.give(value)));
         }
@@ -76,22 +82,41 @@ impl Context {
     }
 
     /// Runs only what one of two functions builds. Their results are of one type.
-    pub(crate) fn branch(&self, condition: &Val, then: impl FnOnce() -> Val, otherwise: impl FnOnce() -> Val) -> Val {
+    pub(crate) fn branch(
+        &self,
+        condition: &Val,
+        then: impl FnOnce() -> Val,
+        otherwise: impl FnOnce() -> Val,
+    ) -> Val {
         let blocks = [self.new_block(), self.new_block()];
-        let values = [self.within(blocks[0], then), self.within(blocks[1], otherwise)];
+        let values = [
+            self.within(blocks[0], then),
+            self.within(blocks[1], otherwise),
+        ];
         let like = values[0].type_of();
-        self.choose(condition, blocks, &values.map(|value| vec![value]), &[like]).swap_remove(0)
+        self.choose(condition, blocks, &values.map(|value| vec![value]), &[like])
+            .swap_remove(0)
     }
 
     /// Builds a loop's body, and gives the values that it carries on. `fill` takes the round and
     /// the carried values, and gives the next condition and the next values.
-    pub(crate) fn loop_body(&self, types: &[Variable], fill: impl FnOnce(Val, Vec<Val>) -> Vec<Val>) -> (BlockId, Vec<Val>) {
+    pub(crate) fn loop_body(
+        &self,
+        types: &[Variable],
+        fill: impl FnOnce(Val, Vec<Val>) -> Vec<Val>,
+    ) -> (BlockId, Vec<Val>) {
         let block = self.new_block();
         let next = self.within(block, || {
             let scalar = |name, dtype| self.argument(Variable::tensor(name, dtype, [0; 0]));
             let round = scalar("round", DataType::I64);
             scalar("goes_on", DataType::Bool);
-            let mut next = fill(round, types.iter().map(|like| self.argument(like.clone())).collect());
+            let mut next = fill(
+                round,
+                types
+                    .iter()
+                    .map(|like| self.argument(like.clone()))
+                    .collect(),
+            );
             self.give(&next.remove(0).truth());
             next.iter().for_each(|value| self.give(value));
             next
@@ -99,8 +124,20 @@ impl Context {
         (block, next)
     }
 
-    pub(crate) fn run_loop(&self, rounds: Option<&Val>, condition: &Val, initial: &[Val], body: BlockId, types: &[Variable]) -> Vec<Val> {
+    pub(crate) fn run_loop(
+        &self,
+        rounds: Option<&Val>,
+        condition: &Val,
+        initial: &[Val],
+        body: BlockId,
+        types: &[Variable],
+    ) -> Vec<Val> {
         let call = build::r#loop(attribute(body), types.len()).rounds(rounds);
-        self.declared(call.condition(condition).initial(initial).build(&mut self.clone()), types)
+        self.declared(
+            call.condition(condition)
+                .initial(initial)
+                .build(&mut self.clone()),
+            types,
+        )
     }
 }

@@ -64,24 +64,29 @@ impl Val {
     }
 
     /// Gives it these very sizes, of which any may be zero.
-pub fn with_sizes(&self, sizes: &Val) -> Val {
-let is_positive = |all: Vec<Option<i64>>| all.iter().all(|size| size.is_some_and(|size| size > 0));
-let has_elements = self.known_dims().is_some_and(is_positive);
-match (self.context.opset(), sizes.dim(0)) {
-_ if has_elements || sizes.elements().is_some_and(is_positive) => self.reshape_to(sizes),
-(..14, Some(rank @ 1..)) => {
-// A 0 keeps a dimension, so those that it keeps are emptied first.
-let mut line = vec![1; rank as usize];
-line[0] = -1;
-let emptied = self.reshape(&line).expand(&sizes.minimum(1));
-let dims = sizes.elements().unwrap_or_else(|| vec![None; line.len()]);
-emptied.reshape_to(sizes).with_dims(&dims)
-}
-_ => build::reshape(self, sizes).allowzero(true).build(&mut self.context()),
-}
-}
+    pub fn with_sizes(&self, sizes: &Val) -> Val {
+        let is_positive =
+            |all: Vec<Option<i64>>| all.iter().all(|size| size.is_some_and(|size| size > 0));
+        let has_elements = self.known_dims().is_some_and(is_positive);
+        match (self.context.opset(), sizes.dim(0)) {
+            _ if has_elements || sizes.elements().is_some_and(is_positive) => {
+                self.reshape_to(sizes)
+            }
+            (..14, Some(rank @ 1..)) => {
+                // A 0 keeps a dimension, so those that it keeps are emptied first.
+                let mut line = vec![1; rank as usize];
+                line[0] = -1;
+                let emptied = self.reshape(&line).expand(&sizes.minimum(1));
+                let dims = sizes.elements().unwrap_or_else(|| vec![None; line.len()]);
+                emptied.reshape_to(sizes).with_dims(&dims)
+            }
+            _ => build::reshape(self, sizes)
+                .allowzero(true)
+                .build(&mut self.context()),
+        }
+    }
 
-/// Its elements as a list of `int64`.
+    /// Its elements as a list of `int64`.
     pub fn as_list(&self) -> Val {
         self.reshape(&[-1]).cast(DataType::I64)
     }
@@ -136,7 +141,16 @@ _ => build::reshape(self, sizes).allowzero(true).build(&mut self.context()),
 
     /// Broadcasts it against a shape.
     pub fn expand(&self, shape: &Val) -> Val {
-        build::expand(self, shape).build(&mut self.context())
+        let sizes = shape.elements().unwrap_or_default();
+        let emptied: Vec<_> = (-(sizes.len() as i64)..)
+            .zip(sizes)
+            .filter_map(|(axis, size)| (size == Some(0)).then_some(axis))
+            .collect();
+        let expanded = build::expand(self, shape).build(&mut self.context());
+        // ONNX Runtime drops an `Expand` that only takes sizes from one to zero.
+        emptied
+            .into_iter()
+            .fold(expanded, |all, axis| all.slice(axis, 0, 0))
     }
 
     /// A range of one axis, with Python's meaning of the bounds.

@@ -194,14 +194,14 @@ impl Val {
         }
         let rest = call.fmod(true).build(g);
         rest.rounded_up(&divisor).select(&(&rest + divisor), &rest)
-}
+    }
 
-/// Whether a division that rounded toward zero, and left this, rounded up.
-pub(crate) fn rounded_up(&self, divisor: &Val) -> Val {
-(self.sign() * divisor.sign()).less(0)
-}
+    /// Whether a division that rounded toward zero, and left this, rounded up.
+    pub(crate) fn rounded_up(&self, divisor: &Val) -> Val {
+        (self.sign() * divisor.sign()).less(0)
+    }
 
-/// `self * factor + offset`, without the steps that change nothing.
+    /// `self * factor + offset`, without the steps that change nothing.
     pub fn affine(&self, factor: impl Operand, offset: impl Operand) -> Val {
         let (factor, offset) = (factor.beside(self), offset.beside(self));
         let scaled = if factor.is(1.0) {

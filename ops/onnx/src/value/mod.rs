@@ -66,11 +66,11 @@ impl Val {
     }
 
     /// Its dimensions, as the functions of [`op_catalog::shape`] take them.
-pub fn sizes(&self) -> Vec<Option<usize>> {
-crate::infer::shape_of(&self.dims())
-}
+    pub fn sizes(&self) -> Vec<Option<usize>> {
+        crate::infer::shape_of(&self.dims())
+    }
 
-/// Its number of axes. An unknown rank fails the conversion.
+    /// Its number of axes. An unknown rank fails the conversion.
     pub fn rank(&self) -> i64 {
         self.dims().len() as i64
     }
@@ -134,11 +134,11 @@ crate::infer::shape_of(&self.dims())
     }
 
     pub(crate) fn of_any_rank(&self) -> Option<Val> {
-let id = *self.context.state().of_any_rank.get(&self.id)?;
-Some(Val::new(&self.context, id))
-}
+        let id = *self.context.state().of_any_rank.get(&self.id)?;
+        Some(Val::new(&self.context, id))
+    }
 
-/// Whether it is a constant that holds just this number.
+    /// Whether it is a constant that holds just this number.
     pub(crate) fn is(&self, number: f64) -> bool {
         matches!(self.scalars().as_deref(), Some([only]) if only.to_f64() == number)
     }

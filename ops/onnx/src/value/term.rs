@@ -17,7 +17,10 @@ pub struct Term<'a> {
 impl Context {
     /// The tensor, for a formula.
     pub fn term(&self, value: &Val) -> Term<'_> {
-        Term { context: self, id: value.id }
+        Term {
+            context: self,
+            id: value.id,
+        }
     }
 }
 
@@ -28,12 +31,18 @@ impl Term<'_> {
     }
 
     fn with(self, value: Val) -> Self {
-        Self { id: value.id, ..self }
+        Self {
+            id: value.id,
+            ..self
+        }
     }
 
     /// Its value, if it is a constant of rank zero.
     fn known(self) -> Option<Scalar> {
-        let value = self.val().value().filter(|value| value.shape().is_empty())?;
+        let value = self
+            .val()
+            .value()
+            .filter(|value| value.shape().is_empty())?;
         value.scalars()?.pop()
     }
 
@@ -78,7 +87,11 @@ impl Arithmetic for Term<'_> {
         match self.is_below(limit) {
             Some(true) => then,
             Some(false) => otherwise,
-            None => self.with(self.val().less(limit.val()).select(&then.val(), otherwise.val())),
+            None => self.with(
+                self.val()
+                    .less(limit.val())
+                    .select(&then.val(), otherwise.val()),
+            ),
         }
     }
 

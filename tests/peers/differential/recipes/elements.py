@@ -137,7 +137,7 @@ def pair(d: Draw, dtype: str, odd: tuple[float, ...] = ODD) -> list[Any]:
     less_equal greater_than greater_equal logical_and logical_or logical_xor""")
 def binary(d: Draw, function: Any, name: str) -> Any:
     x, y = pair(d, d.pick(*EVERY))
-    avoid("`atan2` broadcasts only declared sizes", name == "atan2" and x.shape != y.shape and (d.dynamic or RELEASE < (3, 0)))
+    avoid("`atan2` broadcasts only declared sizes", name == "atan2" and x.shape != y.shape and (d.dynamic or not paddle.base.framework.in_pir_mode()))
     return function(d.feed(x), d.feed(y))
 
 

@@ -13,6 +13,12 @@ def bound(d: Draw) -> int:
     return d.pick(d.between(-7, 7), d.between(-3, 3), -1, 0, 2**31 - 1, -(2**31) + 1)
 
 
+def avoid_beyond(size: int, start: int | None, end: int | None, step: int) -> None:
+    limit = size if step < 0 else size + 1
+    beyond = min(2**31 if start is None and step < 0 else start or 0, 2**31 if end is None and step > 0 else end or 0) >= limit
+    avoid("a strided range that lies past the end, in Paddle 2", RELEASE < (3, 0) and beyond)
+
+
 @recipes("slice strided_slice")
 def ranges(d: Draw, function: Any, name: str) -> Any:
     shape = d.shape(1)
@@ -20,6 +26,8 @@ def ranges(d: Draw, function: Any, name: str) -> Any:
     lists = [[bound(d) for _ in axes] for _ in range(2)]
     if name == "strided_slice":
         lists.append([d.pick(1, 2, 3, -1, -1, -2) for _ in axes])
+        for axis, *bounds in zip(axes, *lists):
+            avoid_beyond(shape[axis], *bounds)
     return function(x, axes, *map(d.listed, lists))
 
 
@@ -29,6 +37,7 @@ def basic_index(d: Draw, shape: list[int]) -> tuple[Any, Any]:
     for size in shape[: d.between(1, len(shape))]:
         ends = [d.pick(None, d.between(-7, 7), d.between(-3, 3)) for _ in range(2)]
         part = slice(ends[0], ends[1], d.pick(None, None, 2, -1, -1, -2))
+        avoid_beyond(size, part.start, part.stop, part.step or 1)
         plain += [None] * d.chance(0.1)
         plain.append(d.between(-size, size - 1) if size and d.chance(0.3) else part)
 
@@ -86,8 +95,9 @@ def coordinates(d: Draw, shape: list[int], outer: list[int]) -> Any:
 @recipe
 def gather_nd(d: Draw) -> Any:
     shape = d.shape(1)
-    x = d.tensor(shape, d.pick(*EVERY))
-    return paddle.gather_nd(x, d.feed(coordinates(d, shape, d.shape(0, 2)), [-1]))
+    x, index = d.tensor(shape, d.pick(*EVERY)), coordinates(d, shape, d.shape(0, 2))
+    avoid("a result that is never written", RELEASE < (3, 0) and not index.size)
+    return paddle.gather_nd(x, d.feed(index, [-1]))
 
 
 @recipe

@@ -24,6 +24,7 @@ def reduction(d: Draw, function: Any, name: str) -> Any:
     more = {"dtype": d.pick(*NUMBERS)} if name in ("sum", "prod") and d.chance(0.2) else {}
     if "int" in more.get("dtype", ""):
         d.leaves_open("a float that no integer holds", not np.isfinite(d.feeds["x0"]).all())
+    d.leaves_open("a float that no integer holds", name == "mean" and "int" in dtype and 0 in shape)
     is_extreme = name in ("max", "min", "amax", "amin")
     avoid("a result that is never written", is_extreme and 0 in shape)
     d.leaves_open("NaN in a maximum", is_extreme and RELEASE < (3, 0) and np.isnan(d.feeds["x0"]).any())

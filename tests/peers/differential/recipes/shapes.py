@@ -199,7 +199,7 @@ def splitting(d: Draw, function: Any, name: str) -> Any:
     given = [d.number(size, "int32", 0.15) for size in sections]
     if d.chance():
         given[d.axis(sections)] = -1
-    return function(d.tensor(shape, d.pick(*EVERY)), given, d.number(axis, "int32", 0.1))
+    return function(d.tensor(shape, d.pick(*EVERY)), given, d.pick(axis, d.number(axis % len(shape))))
 
 
 @recipes("unbind unstack")

@@ -117,8 +117,10 @@ def roi_align(d: Draw) -> Any:
     counts = d.several(d.between(1, 2), 0, 3)
     x = d.tensor([len(counts), 2, *d.several(2, 1, 8)])
     regions, counted = d.feed(boxes(d, [sum(counts)], 12) - 1, [1]), d.feed(np.array(counts, "int32"))
+    ratio, aligned, corners = d.pick(-1, 0, 1, 2), d.chance(), d.feeds["x1"]
+    d.leaves_open("a box with no samples", aligned and ratio <= 0 and (corners[:, 2:] <= corners[:, :2]).any())
     d.cancels()
-    return ops.roi_align(x, regions, counted, tuple(d.several(2, 1, 3)), d.pick(1.0, 0.5), d.pick(-1, 0, 1, 2), d.chance())
+    return ops.roi_align(x, regions, counted, tuple(d.several(2, 1, 3)), d.pick(1.0, 0.5), ratio, aligned)
 
 
 @recipe

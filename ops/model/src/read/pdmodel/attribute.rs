@@ -77,10 +77,10 @@ impl EncodedAttr {
     }
 
     pub(crate) fn name_bytes<'a>(&self, file: &'a [u8]) -> &'a [u8] {
-part(file, &self.name)
-}
+        part(file, &self.name)
+    }
 
-pub(crate) fn name<'a>(&self, file: &'a [u8]) -> Option<&'a str> {
+    pub(crate) fn name<'a>(&self, file: &'a [u8]) -> Option<&'a str> {
         str::from_utf8(part(file, &self.name)).ok()
     }
 

@@ -21,7 +21,10 @@ fn resize(it: &mut Editor) {
     if is_long || it.input("Scale").is_some() {
         it.op.attrs.set("double_scale", true);
     }
-    if matches!(it.op.op_type.as_str(), "linear_interp_v2" | "trilinear_interp_v2") {
+    if matches!(
+        it.op.op_type.as_str(),
+        "linear_interp_v2" | "trilinear_interp_v2"
+    ) {
         it.op.attrs.set("centre_single", true);
     }
 }

@@ -5,6 +5,7 @@
 //! only where it can change the result.
 
 mod images;
+mod indexing;
 mod numbers;
 mod slicing;
 
@@ -25,7 +26,7 @@ impl Release {
     }
 
     /// Whether it is `major.minor` or later.
-    fn since(self, major: u64, minor: u64) -> bool {
+    pub(super) fn since(self, major: u64, minor: u64) -> bool {
         self.0 >= Self::new(major, minor).0
     }
 }
@@ -33,5 +34,6 @@ impl Release {
 pub(super) fn restate(it: &mut Editor, release: Release) {
     numbers::restate(it, release);
     images::restate(it, release);
+    indexing::restate(it, release);
     slicing::restate(it, release);
 }
