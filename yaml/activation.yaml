@@ -270,6 +270,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
+  omittable: inclusive
   kernel:
     - {func: hard_shrink, param: [x, threshold], when: {inclusive: false}}
     - {func: hard_shrink_raw}

@@ -136,6 +136,7 @@
   extra: *binary_extra
   only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
+  omittable: propagate_nan
   kernel:
     - {func: maximum, param: [x, y], when: {axis: -1, propagate_nan: false}}
     - {func: maximum_raw, param: [x, y, axis], when: {propagate_nan: false}}
@@ -156,6 +157,7 @@
       str y_data_format = ""]
   only: *unscaled
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
+  omittable: propagate_nan
   kernel:
     - {func: minimum, param: [x, y], when: {axis: -1, propagate_nan: false}}
     - {func: minimum_raw, param: [x, y, axis], when: {propagate_nan: false}}

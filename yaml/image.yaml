@@ -24,6 +24,7 @@
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
+  omittable: double_scale, centre_single
   kernel:
     - func: nearest_interp
       param: &interp_param [x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h,
@@ -48,6 +49,7 @@
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
+  omittable: double_scale, centre_single
   kernel:
     - func: linear_interp
       param: *interp_param
@@ -70,6 +72,7 @@
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
+  omittable: double_scale, centre_single
   kernel:
     - func: bilinear_interp
       param: *interp_param
@@ -92,6 +95,7 @@
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
+  omittable: double_scale, centre_single
   kernel:
     - func: trilinear_interp
       param: *interp_param
@@ -114,6 +118,7 @@
   extra: {attrs: [bool use_mkldnn = false]}
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
+  omittable: double_scale, centre_single
   kernel:
     - func: bicubic_interp
       param: *interp_param
@@ -169,6 +174,7 @@
   outputs: {out: Output}
   extra: {attrs: [bool use_cudnn = true]}
   infer_meta: {func: GridSampleInferMeta, param: [x, grid]}
+  omittable: to_even
   kernel:
     - func: grid_sample
       param: [x, grid, mode, padding_mode, align_corners]

@@ -8,6 +8,7 @@
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
+  omittable: exact
   kernel:
     - {func: equal_raw, param: [x, y, axis], backend: x, when: {exact: false}}
     - {func: equal_exact, param: [x, y, axis]}
@@ -23,6 +24,7 @@
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
+  omittable: exact
   kernel:
     - {func: not_equal_raw, param: [x, y, axis], backend: x, when: {exact: false}}
     - {func: not_equal_exact, param: [x, y, axis]}
@@ -79,6 +81,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   infer_meta: {func: FlagInferMeta, param: []}
+  omittable: exact
   kernel:
     - {func: equal_all, param: [x, y], when: {exact: false}}
     - {func: equal_all_exact, param: [x, y]}

@@ -35,6 +35,7 @@
   harmless: infer_flags
   infer_meta: {func: StridedSliceInferMeta, param: [x, axes, starts, ends, strides, decrease_axis,
     python_bounds]}
+  omittable: python_bounds
   kernel:
     - func: strided_slice_raw {dense -> dense}, strided_slice_array {tensor_array -> tensor_array}
       param: &strided_param [x, axes, starts, ends, strides, infer_flags, decrease_axis]
@@ -64,6 +65,7 @@
   extra: {attrs: [int dtype = 5]}
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   manual_signature: true
+  omittable: python_bounds
   kernel:
     - {func: set_value, param: [x, starts, ends, steps, axes, decrease_axes, none_axes, shape,
       values], data_type: x}

@@ -25,6 +25,16 @@ UNDEFINED = (
     "`atan2` broadcasts only declared sizes",
 )
 
+# The cases of `make_op_cases.py` whose op or form Paddle 3 cannot save.
+DROPPED_BY_PADDLE3 = """
+    assign_value-1 assign_value-2 assign_value-3 assign_value-4 bilinear_interp-1 bilinear_interp-2
+    data_norm-1 data_norm-2 elementwise_pow-2 elementwise_sub-3 expand-1 expand-2 fill_zeros_like-1
+    flatten2-1 flatten2-2 mul-2 multiclass_nms-1 nearest_interp-1 nearest_interp-2 pow-4 top_k-1
+    top_k-2 transpose-1
+"""
+# The CPU kernel that Paddle 3.3 runs for this op quantises instead.
+WRONG_IN_PADDLE3 = ("dequantize_linear",)
+
 # The lines around the reasons of a refusal.
 FRAME = r"^error: the model cannot .*:$|^pass `--opset \d+`"
 

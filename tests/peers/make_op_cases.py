@@ -4,24 +4,23 @@
 
 Run it with Paddle 2.6 for `inference.pdmodel`, or with Paddle 3 for `inference.json`. A case is the
 folder OUT/OP-NUMBER, with the program, its weights, NAME.npy for each input, and expected_0.npy,
-expected_1.npy... An empty file `random` marks outputs that differ from run to run, and `by_release`
-those that differ between Paddle's releases.
+expected_1.npy... `facts.json` says what Paddle leaves open.
 """
 
+import json
 import shutil
 import sys
 import warnings
 from pathlib import Path
 from typing import Any
 
+import known
 import numpy as np
 import paddle
 from op_cases import all_cases
 from op_cases.case import Case, Tensor
 
 PADDLE3 = int(paddle.__version__.split(".")[0]) >= 3
-# The CPU kernel that Paddle 3.3 runs for this op quantises instead.
-WRONG = ["dequantize_linear"] if PADDLE3 else []
 # These outputs share the memory of an input.
 ALIASES = {"MeanOut": "Mean", "VarianceOut": "Variance"}
 
@@ -135,7 +134,7 @@ def main(cases: dict[str, Case]) -> None:
     export = export_json if PADDLE3 else export_pdmodel
     refused = []
     for name, case in cases.items():
-        if not name.startswith(prefixes) or case.op in WRONG:
+        if not name.startswith(prefixes) or PADDLE3 and case.op in known.WRONG_IN_PADDLE3:
             continue
         folder = out / name
         try:
@@ -151,11 +150,11 @@ def main(cases: dict[str, Case]) -> None:
             np.save(folder / f"{key}.npy", values)
         for index, result in enumerate(results):
             np.save(folder / f"expected_{index}.npy", result)
-        for marker in case.markers:
-            (folder / marker).touch()
-    # Paddle 3 has dropped some of the old ops and forms.
-    if refused and not PADDLE3:
-        sys.exit(f"Paddle refused {len(refused)} cases")
+        (folder / "facts.json").write_text(json.dumps(case.facts))
+    dropped = known.DROPPED_BY_PADDLE3.split() if PADDLE3 else []
+    expected = {name for name in dropped if name in cases and name.startswith(prefixes)}
+    if surprises := expected ^ set(refused):
+        sys.exit(f"Paddle refused other cases than those listed: {sorted(surprises)}")
 
 
 if __name__ == "__main__":

@@ -38,6 +38,9 @@ pub fn attr_summary(attr: &Attr) -> String {
     if attr.support_tensor {
         text += ", or from a variable";
     }
+    if attr.omittable {
+        text += ", omittable";
+    }
     match attr.only.as_deref() {
         Some([]) => text + ", supported only if absent",
         Some(values) => {

@@ -140,6 +140,8 @@ pub struct Attr {
     pub harmless: bool,
     /// The values that are supported, if not all are. A saved op with another is refused.
     pub only: Option<Vec<Value<'static>>>,
+    /// Whether a rule may end its parameters before it. That rule then serves only its default.
+    pub omittable: bool,
 }
 
 impl Attr {

@@ -162,7 +162,7 @@ structs! {
     Slot { name saved list optional intermediate extra in_place_of harmless only_empty }
     Attr {
         name saved ty stored default optional tensor tensor_list slots_unlisted support_tensor choices
-        harmless only
+        harmless only omittable
     }
     Choices { name values }
     Kernel { name inputs attrs outputs input_kinds output_kinds when unknown_params }

@@ -43,6 +43,27 @@ pub(crate) fn unsupported<'a>(
     inputs.chain(attrs)
 }
 
+/// Refuses any value but the default for an attribute that the function at `place` does not take.
+pub(crate) fn check_omitted(
+    schema: &Schema,
+    desc: &dyn OpDesc,
+    attr: &Attr,
+    place: &str,
+) -> Result<(), Error> {
+    let (found, op, name) = (read(schema, desc, attr)?.value, &schema.saved, &attr.saved);
+    match attr
+        .default
+        .as_ref()
+        .filter(|default| equals(attr, &found, default))
+    {
+        Some(_) if attr.omittable => Ok(()),
+        _ => Err(error!(
+            Unsupported,
+            "op `{op}`: the rule at {place} leaves out `{name}`, and so serves only its default"
+        )),
+    }
+}
+
 /// Whether what was read for `attr` is the value that its YAML writes as `written`.
 pub(crate) fn equals(attr: &Attr, found: &AttrValue, written: &Value) -> bool {
     match (found, written.borrowed().coerce(attr.ty).ok()) {

@@ -133,6 +133,9 @@ impl Checker<'_> {
         let names = self.request.param_names;
         let (mut declared, mut index) = (self.function.params, 0);
         while let Some(param) = next_declared(&mut declared) {
+            if index == names.len() && param.omittable {
+                continue;
+            }
             if index == names.len() {
                 return Some(self.missing(END_OF_PARAMS, &param).say(" at the end", &[]));
             }
@@ -345,6 +348,7 @@ pub const fn check_field(
         list: false,
         optional,
         in_place: false,
+        omittable: false,
     };
     match field.misfit(&declared, false) {
         Some(_) => Verdict::blaming(0).say("{}", &[message.as_bytes()]),

@@ -157,12 +157,17 @@ impl Registry {
             )
         })?;
         op.check_supported(desc)?;
+        let taken = candidate.1.params.len().saturating_sub(schema.inputs.len());
+        let (attrs, omitted) = schema.attrs.split_at(taken.min(schema.attrs.len()));
+        for attr in omitted {
+            crate::attr::check_omitted(schema, desc, attr, candidate.0.place)?;
+        }
         let inputs = schema.inputs.iter().map(|slot| Source::Input(&slot.saved));
         bind_with_all_outputs(
             op,
             desc,
             *candidate,
-            inputs.chain(schema.attrs.iter().map(Source::Attr)),
+            inputs.chain(attrs.iter().map(Source::Attr)),
         )
     }
 }

@@ -34,7 +34,7 @@ class Case:
     arguments: dict[str, Any]
     fetch: list[str]
     counts: dict[str, int]
-    markers: list[str]
+    facts: dict[str, Any]
 
 
 Cases = Iterator[Case]
@@ -43,12 +43,12 @@ Cases = Iterator[Case]
 def op(name: str, fetch: str = "", /, **arguments: Any) -> Case:
     """`fetch` names the output slots to compare, and the argument `counts` sizes output lists.
 
-    With `random=True` only the shape, the mean and the spread can be compared. `by_release=True`
-    marks a corner in which Paddle's releases disagree.
+    With `random=True` only the shape, the mean and the spread can be compared.
     """
     counts = arguments.pop("counts", {})
-    markers = [key for key in ("random", "by_release") if arguments.pop(key, False)]
-    return Case(name, arguments, fetch.split(), counts, markers)
+    is_random = arguments.pop("random", False)
+    facts = {"open": "random numbers", "moments": True} if is_random else {}
+    return Case(name, arguments, fetch.split(), counts, facts)
 
 
 def shaped(values: Any, shape: tuple[int, ...], dtype: str) -> Tensor:

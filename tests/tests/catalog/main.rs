@@ -1,5 +1,6 @@
 //! The catalogue against what Paddle 2.6.2 says of its ops.
 
+mod completeness;
 mod differences;
 mod gradients;
 mod schemas;

@@ -43,9 +43,9 @@ fn every_truncation_is_refused() {
     let mut program = sample();
     let (whole, weights) = (program.bytes(), program.weight_bytes());
     // Protobuf cannot tell a file that ends between two fields from a whole one, and only the
-    // last field, the version map, is not needed by the others.
+    // last two fields, the release and the version map, are not needed by the others.
     let accepted = (0..whole.len()).filter(|&end| Graph::parse(whole[..end].to_vec()).is_ok());
-    assert_eq!(accepted.count(), 1);
+    assert_eq!(accepted.count(), 2);
     assert_says(
         Graph::parse(whole[..whole.len() / 2].to_vec()),
         &["cut short"],

@@ -12,4 +12,5 @@ mod mutations;
 mod npy;
 mod paddle3;
 mod pdmodel;
+mod releases;
 mod support;

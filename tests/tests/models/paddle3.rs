@@ -386,12 +386,12 @@ fn halves_and_backward_ends_follow_the_release() {
         op("1.strided_slice", &[1, 3, 4, 5], &[(6, float())], &axes),
     ];
     let mut program = program(&[-1], ops, &[2, 6]);
-    for (version, rounded, sliced) in [(1, [1.0, 3.0], &[2.5, 0.5][..]), (2, [0.0, 2.0], &[])] {
+    for (version, rounded) in [(1, [1.0, 3.0]), (2, [0.0, 2.0])] {
         program["base_code"]["version"] = version.into();
         let outputs = run(
             &Graph::parse(program.to_string()).unwrap(),
             vector(&[0.5, 2.5]),
         );
-        assert_eq!(outputs, [vector(&rounded), vector(sliced)]);
+        assert_eq!(outputs, [vector(&rounded), vector(&[])]);
     }
 }

@@ -98,6 +98,7 @@ pub(crate) struct Program {
     current: usize,
     outputs: i32,
     versions: Proto,
+    release: i64,
     pub(crate) weights: BTreeMap<String, HostTensor>,
 }
 
@@ -212,6 +213,12 @@ impl Program {
         self
     }
 
+    /// Says which release saved it: 2.6.2 is 2,006,002.
+    pub(crate) fn release(&mut self, release: i64) -> &mut Self {
+        self.release = release;
+        self
+    }
+
     pub(crate) fn bytes(&self) -> Vec<u8> {
         let program = self
             .blocks
@@ -227,7 +234,8 @@ impl Program {
                         .raw(&block.fields.0),
                 )
             });
-        program.bytes(5, &self.versions).0
+        let release = proto().int(1, self.release);
+        program.bytes(4, release).bytes(5, &self.versions).0
     }
 
     pub(crate) fn weight_bytes(&self) -> Vec<u8> {

@@ -62,7 +62,7 @@ fn all_problems_come_in_one_message() {
             apply(b, Op::new("mystery"), unknown),
             apply(b, Op::new("softmax").with_attr("axis", 9), x),
             apply(b, Op::new("dropout"), x),
-            apply(b, Op::new("temporal_shift").with_attr("seg_num", 2), x),
+            apply(b, Op::new("squeeze2"), x),
             apply(b, Op::new("softmax").with_attr("axis", "last"), x),
         ]
     });
@@ -71,7 +71,7 @@ fn all_problems_come_in_one_message() {
         "op 0 (`mystery`) and 1 more: there is no ONNX rule",
         "a tensor of rank 4 has no axis 9",
         "saved for training",
-        "--input-shape",
+        "the rank is unknown",
         "`axis`",
     ];
     let lines: Vec<_> = message.lines().skip(1).collect();
@@ -114,11 +114,11 @@ fn an_input_shape_that_the_model_cannot_take_is_refused() {
     });
     let message = with_shape(&graph, "x", &[2, 4]).unwrap_err();
     assert!(
-        message.contains("`Add` cannot take float32[2, 4] and float32[3]"),
+        message.contains("(`elementwise_add`): the shapes [2, 4] and [3] do not broadcast"),
         "{message}"
     );
     assert!(
-        message.contains("`Reshape` cannot take float32[2, 4] and [2, 3]"),
+        message.contains("(`reshape2`): the shape [2, 4] cannot be changed to [2, 3]"),
         "{message}"
     );
 }
@@ -157,29 +157,30 @@ fn missing_weights_are_named() {
 
 #[test]
 fn an_output_that_no_rule_gives_fails_only_if_it_is_read() {
-    let pool = |read_mask: bool| {
-        let graph = graph(&[1, 1, 5, 5], |b, x| {
-            let mask = b.variable("mask");
-            let op = Op::new("max_pool2d_with_index").with_attr("ksize", [2, 2]);
-            let y = apply(
-                b,
-                op.with_attr("adaptive", true).with_output("Mask", [mask]),
-                x,
+    let training = |read_mean: bool| {
+        let graph = graph(&[2, 1, 5, 5], |b, x| {
+            let [y, mean, variance] = ["y", "mean", "variance"].map(|name| b.variable(name));
+            let zero = b.constant(zeros(&[1]));
+            let norm = Op::new("batch_norm")
+                .with_input("X", [x])
+                .with_output("Y", [y]);
+            let norm = norm
+                .with_input("Mean", [zero])
+                .with_input("Variance", [zero]);
+            b.push(
+                norm.with_output("MeanOut", [mean])
+                    .with_output("VarianceOut", [variance]),
             );
-            vec![if read_mask { mask } else { y }]
+            vec![if read_mean { mean } else { y }]
         });
         lower(&graph, None)
     };
     assert_eq!(
-        output_shape(&pool(false).unwrap(), 0),
-        [1, 1, 2, 2].map(Some)
+        output_shape(&training(false).unwrap(), 0),
+        [2, 1, 5, 5].map(Some)
     );
-    assert!(
-        pool(true)
-            .unwrap_err()
-            .to_string()
-            .contains("`mask.1` cannot be computed")
-    );
+    let message = training(true).unwrap_err().to_string();
+    assert!(message.contains("`mean.2` cannot be computed"), "{message}");
 }
 
 #[test]

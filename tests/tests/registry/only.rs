@@ -117,3 +117,18 @@ fn the_reference_shows_both_keys() {
         assert!(text.contains(words), "{text} lacks {words}");
     }
 }
+
+#[test]
+fn a_rule_that_omits_an_attribute_serves_only_its_default() {
+    let bind = |wide: bool| {
+        let desc = saved().with_attr("wide", wide);
+        Registry::global().bind_op_lowering::<Sink>(definition(), &desc)
+    };
+    assert!(bind(false).is_ok());
+    let error = bind(true).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported);
+    assert!(
+        error.to_string().contains("lower_blur leaves out `wide`"),
+        "{error}"
+    );
+}

@@ -44,6 +44,8 @@ pub struct Declared<Name> {
     pub optional: bool,
     /// Whether an output may take over this input.
     pub in_place: bool,
+    /// Whether the function may end before it.
+    pub omittable: bool,
 }
 
 impl<Name> Declared<Name> {
@@ -161,5 +163,6 @@ pub const fn next_declared<'a>(bytes: &mut &'a [u8]) -> Option<Declared<&'a [u8]
         list: *flags & 1 != 0,
         optional: *flags & 2 != 0,
         in_place: *flags & 4 != 0,
+        omittable: *flags & 8 != 0,
     })
 }

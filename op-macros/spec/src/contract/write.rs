@@ -25,6 +25,7 @@ fn named(name: String) -> Declared<String> {
         list: false,
         optional: false,
         in_place: false,
+        omittable: false,
     }
 }
 
@@ -107,7 +108,11 @@ pub fn kernel(schema: &Schema, kernel: &Kernel) -> Function {
 fn functions(schema: &Schema) -> Vec<Function> {
     let outputs = || schema.outputs.iter().map(tensor).collect();
     let inputs = (0..schema.inputs.len()).map(|index| input(schema, index));
-    let params = inputs.chain(schema.attrs.iter().map(attr)).collect();
+    let attrs = schema.attrs.iter().map(|one| Declared {
+        omittable: one.omittable,
+        ..attr(one)
+    });
+    let params = inputs.chain(attrs).collect();
     let mut all = vec![Function {
         role: Role::Op,
         name: schema.name.clone(),
@@ -173,7 +178,8 @@ pub fn encode(schema: &Schema) -> Vec<u8> {
                 out.push(
                     b'0' + u8::from(declared.list)
                         + 2 * u8::from(declared.optional)
-                        + 4 * u8::from(declared.in_place),
+                        + 4 * u8::from(declared.in_place)
+                        + 8 * u8::from(declared.omittable),
                 );
                 put_name(&declared.name, &mut out);
                 put_name(&declared.choices, &mut out);

@@ -81,6 +81,7 @@ pub(super) fn attr(arg: &Arg) -> Attr {
         choices: None,
         harmless: false,
         only: None,
+        omittable: false,
     }
 }
 

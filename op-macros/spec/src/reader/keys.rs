@@ -108,7 +108,7 @@ pub(super) static VERSIONS: Record = Record {
     required: &["op", "version"],
 };
 
-static DEFINITION: [Key; 21] = [
+static DEFINITION: [Key; 22] = [
     key("doc", Text, "What the op does, as plain text."),
     key("args", Text, "`(TYPE name = DEFAULT, ...)`, tensors first."),
     key(
@@ -145,6 +145,11 @@ static DEFINITION: [Key; 21] = [
         "harmless",
         NAMES,
         "The inputs and attributes that never change a result.",
+    ),
+    key(
+        "omittable",
+        NAMES,
+        "The last attributes, which a lowering rule may leave out if it serves only their defaults.",
     ),
     key(
         "only",

@@ -1,4 +1,4 @@
-//! Reads `harmless` and `only`: what an implementation may ignore, and what none is asked to do.
+//! Reads `harmless`, `only` and `omittable`: what an implementation may ignore or refuse.
 
 use super::definition::{Definition, Part};
 use super::limits::MAX_ARGUMENTS;
@@ -39,6 +39,22 @@ pub(super) fn resolve(op: &mut Definition, faults: &mut Faults) {
         match argument {
             (Part::Input, index) => op.schema.inputs[index].harmless = true,
             (_, index) => attr_at(op, index).harmless = true,
+        }
+    }
+    for name in entry.names_of("omittable") {
+        let attr = match find(op, name, "omittable", faults) {
+            Some((Part::Attr, index)) => op.schema.attrs.get_mut(index),
+            Some(_) => None,
+            None => continue,
+        };
+        match attr.filter(|attr| attr.default.is_some()) {
+            Some(attr) => attr.omittable = true,
+            None => {
+                let message = format!(
+                    "`{name}` is `omittable`, so it must be an attribute in `args` with a default"
+                );
+                faults.error(name, message);
+            }
         }
     }
 }

@@ -22,6 +22,11 @@ fn prior_box(
     flip: bool,
 ) -> Result<(TensorMeta, TensorMeta)> {
     let [_, _, height, width] = shape::fixed("input", &input.shape)?;
+    ensure!(
+        input.dtype == DataType::F32,
+        "`input` must be float32, but is {}",
+        input.dtype
+    );
     let count = shape::prior_sizes(min_sizes, max_sizes, aspect_ratios, flip, false)?.len();
     let boxes = sized(input.dtype, &[height, width, Some(count), Some(4)]);
     Ok((boxes.clone(), boxes))

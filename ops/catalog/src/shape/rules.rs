@@ -28,7 +28,7 @@ pub fn aligned<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<[Shape<D>; 2]> {
         if shape.len() == rank || shape.is_empty() {
             return Ok(padded(shape, 0, rank));
         }
-        // Old programs let trailing ones hang over the end.
+        // Trailing ones may hang over the end.
         let needed = shape
             .iter()
             .rposition(|dim| !dim.may_be(1))

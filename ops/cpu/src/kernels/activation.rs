@@ -39,7 +39,7 @@ fn masked<T: Float>(x: T, keep: bool) -> T {
 
 elementwise! {
     Number (i32, i64, f32, f64):
-    Relu: relu() = |x| if x > T::zero() { x } else { T::zero() };
+    Relu: relu() = |x| if x < T::zero() { T::zero() } else { x };
 }
 
 elementwise! {

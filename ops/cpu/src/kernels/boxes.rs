@@ -159,7 +159,7 @@ fn yolo_box(
     Ok((boxes, scores))
 }
 
-#[kernel(ops::PriorBox, backend = Cpu)]
+#[kernel(ops::PriorBox, backend = Cpu, dtypes(f32))]
 fn prior_box(
     input: &DynTensor,
     image: &DynTensor,

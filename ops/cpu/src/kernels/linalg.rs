@@ -82,10 +82,15 @@ fn addmm<T: Float>(
             T::of(factor) * term
         }
     };
-    map::binary(
-        product(x, y, [false; 2])?,
-        input,
-        -1,
-        move |product, input| times(alpha, product) + times(beta, input),
-    )
+    let product = product(x, y, [false; 2])?;
+    let fits = *shape::broadcast(product.shape(), input.shape(), -1)? == *product.shape();
+    ensure!(
+        fits,
+        "`input` is {:?}, which is larger than the product, {:?}",
+        input.shape(),
+        product.shape()
+    );
+    map::binary(product, input, -1, move |product, input| {
+        times(alpha, product) + times(beta, input)
+    })
 }

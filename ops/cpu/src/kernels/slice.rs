@@ -97,7 +97,7 @@ fn set_value_with_tensor(
     none_axes: &[i64],
 ) -> Result<DynTensor> {
     let value = value.ok_or_else(|| error!("`value` is missing"))?;
-    // Early programs have no steps.
+    // No steps means steps of one.
     let steps = Some(&steps[..]).filter(|steps| !steps.is_empty());
     let (indexed, backward) = (decrease_axes, Backward::Writing);
     write(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use op_cpu::DynTensor;
-use op_registry::{DataType, Registry, TensorMeta};
+use op_registry::{DataType, Registry};
 
 use crate::{
     call::schema,
@@ -86,14 +86,15 @@ fn shape_functions_give_the_shapes_of_the_results() {
         if let (Some(_), Ok(expected), false) =
             (&schema(call.op).infer_meta, expected, text.contains('@'))
         {
-            let shape = expected[0].shape().iter().copied().map(Some).collect();
-            assert_eq!(
-                call.infer(Some).expect(text),
-                TensorMeta {
-                    dtype: expected[0].dtype(),
-                    shape
-                },
-                "{text}"
+            let inferred = call.infer(Some).expect(text);
+            let sizes = expected[0].shape();
+            // Which sizes only values tell is checked by the example `check_shapes`.
+            let fits = |(known, size): (&Option<usize>, _)| known.is_none_or(|it| it == size);
+            let is_right = inferred.shape.len() == sizes.len()
+                && inferred.shape.iter().zip(sizes.iter().copied()).all(fits);
+            assert!(
+                is_right && inferred.dtype == expected[0].dtype(),
+                "{text}: {inferred:?}"
             );
         }
     }

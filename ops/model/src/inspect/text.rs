@@ -10,8 +10,8 @@ impl Display for Inspection<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let graph = self.graph;
         let format = match graph.format() {
-            Some(Format::Pdmodel) => "Paddle 1 or 2 program",
-            Some(Format::Json) => "Paddle 3 program",
+            Some(Format::Pdmodel) => "Paddle protobuf program",
+            Some(Format::Json) => "Paddle JSON program",
             None => "Graph",
         };
         writeln!(f, "{format} of {} ops", self.ops.len())?;

@@ -27,7 +27,7 @@ impl Ranges {
         let g = x.context();
         let axes = x.axes(axes)?;
         let [starts, ends] = bounds.map(|bound| g.list(bound));
-        // Early programs have no steps.
+        // No steps means steps of one.
         let steps = steps
             .map(|steps| g.list(steps))
             .filter(|steps| steps.dim(0) != Some(0));

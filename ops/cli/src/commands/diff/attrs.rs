@@ -89,6 +89,7 @@ impl<'a> Comparison<'a> {
             support_tensor,
             choices,
             harmless,
+            omittable,
             only,
         } = was;
         let subject = &format!("`{name}`");
@@ -136,6 +137,7 @@ impl<'a> Comparison<'a> {
         );
         self.choices(name, choices.as_ref(), now.choices.as_ref());
         self.flag(subject, "harmless", *harmless, now.harmless);
+        self.flag(subject, "omittable", *omittable, now.omittable);
         self.limit(was, only.as_deref(), now);
         if *definition_name != now.name {
             self.by_definition(format!(
