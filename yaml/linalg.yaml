@@ -90,6 +90,9 @@
   doc: "`beta * input + alpha * bmm(x, y)`."
   args: (Tensor input, Tensor x, Tensor y, float beta = 1.0, float alpha = 1.0)
   output: Tensor(out)
+  inputs: {input: Input, x: X, y: Y}
+  outputs: {out: Out}
+  attrs: {beta: Beta, alpha: Alpha}
   infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: baddbmm, data_type: x}
 

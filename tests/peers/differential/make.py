@@ -101,7 +101,7 @@ def main() -> None:
     for reason, count in sorted(undefined.items()):
         print(f"  {count:5} not tried: {reason}")
     for name in sorted(objections.keys() - made.keys()):
-        print(f"  none of `{name}`: {objections[name]}")
+        print(f"  none of `{name}`: {objections[name][:60]}")
 
 
 if __name__ == "__main__":

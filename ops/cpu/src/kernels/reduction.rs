@@ -136,6 +136,7 @@ fn logsumexp<T: Float>(
 
 fn norm<T: Float>(over: &Reduction, x: &Tensor<T>, order: f32) -> Result<Tensor<T>> {
     match order {
+        _ if x.data().is_empty() => over.sum(x),
         0.0 => over.sum(&x.convert(|x| T::of(u8::from(x != T::zero())))?),
         1.0 => over.sum(&x.convert(T::abs)?),
         2.0 => over.sum(&x.convert(|x| x * x)?)?.convert(T::sqrt),

@@ -146,7 +146,9 @@ fn atan2(g: &mut Context, x: &Val, y: &Val) -> Val {
         DataType::F64
     };
     let (rise, run) = (x.cast(dtype), y.cast(dtype));
-    let slope = rise.equal(0).select(&rise, &rise / &run);
+    // Two zeros or two infinities have no quotient.
+    let signs = build::sign(&rise).build(g) * build::sign(&run).build(g);
+    let slope = rise.abs().equal(run.abs()).select(&signs, &rise / &run);
     // One over a number shows the sign of a zero too.
     let is_negative = |x: &Val| x.less(0).or(x.reciprocal().less(0));
     let half_turn = is_negative(&rise).select(&rise.like(-PI), PI);

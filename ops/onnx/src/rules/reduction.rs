@@ -91,13 +91,18 @@ fn logsumexp(x: &Val, axis: &[i32], keepdim: bool, reduce_all: bool) -> Result<V
 }
 
 fn norm(x: &Val, order: f32, axes: &[i64], keep: bool) -> Val {
-    match order {
+    let length = match order {
         0.0 => count(x, axes, keep).cast(x.dtype()),
         1.0 => x.abs().reduce_sum(axes, keep),
         2.0 => (x * x).reduce_sum(axes, keep).sqrt(),
         f32::INFINITY => x.abs().reduce_max(axes, keep),
         f32::NEG_INFINITY => x.abs().reduce_min(axes, keep),
         _ => x.abs().pow(order).reduce_sum(axes, keep).pow(order.recip()),
+    };
+    // The norm of nothing is zero, whatever the order.
+    match order < 0.0 || order.is_infinite() {
+        true => x.size().equal(0).select(&length.like(0), &length),
+        false => length,
     }
 }
 

@@ -211,6 +211,10 @@ impl Val {
 
     /// The `k` largest or smallest elements along an axis, in order, and where they are.
     pub fn top_k(&self, k: &Val, axis: i64, largest: bool) -> (Val, Val) {
+        if k.is(0.0) {
+            let nothing = self.slice(axis, 0, 0);
+            return (nothing.clone(), nothing.cast(DataType::I64));
+        }
         let call = build::top_k(self, &k.as_list()).axis(axis).largest(largest);
         call.build(&mut self.context())
     }

@@ -43,6 +43,7 @@ def spread(d: Draw, function: Any, name: str) -> Any:
 def norm(d: Draw) -> Any:
     shape, order = d.shape(), d.pick(0, 1, 2, 2, 3, 0.5, -1, np.inf, -np.inf)
     x = d.tensor(shape, d.pick(*FLOATS), (0.0,))
+    d.leaves_open("an extreme of nothing", 0 in shape and RELEASE < (3, 3) and not 0 <= order < np.inf)
     return paddle.linalg.norm(x, order, d.pick(None, d.axis(shape), d.axis(shape)), d.chance())
 
 
@@ -154,7 +155,7 @@ def product(d: Draw, function: Any, name: str) -> Any:
         "dot": [[*lead, depth]] * 2,
     }.get(name, [[rows, depth], [*lead, depth]])
     dtype = d.pick(*NUMBERS)
-    avoid("a result that is never written", name == "bmm" and depth == 0)
+    avoid("a result that is never written", name in ("bmm", "dot") and depth == 0)
     d.cancels()
     return function(*(d.tensor(shape, dtype) for shape in shapes))
 
