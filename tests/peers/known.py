@@ -6,6 +6,7 @@ import re
 OPEN = (
     "random numbers",
     "competing writes",
+    "the order of a sum in float16",
     "a float that no integer holds",
     # Eigen, which computes these, says that the result is undefined.
     "NaN in a maximum",
@@ -20,6 +21,7 @@ OPEN = (
 UNDEFINED = (
     "an index into nothing",
     "a result that is never written",
+    "a result of another dtype than Paddle declares",
     "a negative index or axis in Paddle 2",
     "a strided range that lies past the end, in Paddle 2",
     "an integer to a negative power, which hangs",
@@ -49,6 +51,7 @@ REFUSALS: list[tuple[str, str, str]] = [
     ("bitwise integers below opset 18", "", r"`bitwise_(and|or|xor)`.* needs opset 18"),
     ("sampling volumes or float64 below opset 20", "", r"`grid_sampler`.* of (a volume|float64) needs opset 20"),
     ("a filter larger than the image", r"conv\dd|image_chain", r"ONNX has no empty result"),
+    ("copies of an edge that does not exist", "pad_image", r"size 0 cannot be padded"),
     ("no CPU tensors of 16 bits", "", r"no kernel .* (float16|int16)>; there is|no tensors of (float16|int16)"),
     ("ONNX Runtime lacks the op for float64", "", r"ONNX Runtime has no `\w+` of float64"),
     ("no ONNX rule", "cumprod|distribute_fpn_proposals|equal_all|nearly_equal|generate_proposals(_v2)?|viterbi_decode|lac", r"no ONNX rule"),
@@ -74,6 +77,7 @@ REFUSALS: list[tuple[str, str, str]] = [
 STOPS: list[tuple[str, str, str]] = [
     ("a filter larger than the image", r"conv\dd|image_chain", r"Conv node.* Invalid input shape"),
     ("a size of 0 that only a run tells, in a new shape", "reshape|(put|take)_along_axis", r"Reshape node"),
+    ("a write into an empty tensor", "set_item", r"Squeeze node.*Name:.set_value"),
     ("a transposed convolution with an empty result", r"conv\dd_transpose", r"Computed output dimension is <= 0"),
 ]
 

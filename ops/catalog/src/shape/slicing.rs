@@ -91,6 +91,12 @@ pub struct Slicing<'a> {
 }
 
 impl Slicing<'_> {
+    /// Whether the `nth` range is `x[-1]`: Paddle saves `x[i]` as `i:i + 1`, whatever `i` turns out to be.
+    pub fn is_last(&self, nth: usize) -> bool {
+        let range = (self.starts.get(nth), self.ends.get(nth));
+        range == (Some(&-1), Some(&0)) && self.indexed.contains(&self.axes[nth])
+    }
+
     /// What is selected along each dimension; `None` where its size is unknown.
     pub fn spans<D: Dim>(&self, x: &[D]) -> Result<Shape<Option<Span>>> {
         let Self {
@@ -98,8 +104,8 @@ impl Slicing<'_> {
             starts,
             ends,
             steps,
-            indexed,
             backward,
+            ..
         } = *self;
         let lens = [
             starts.len(),
@@ -120,9 +126,7 @@ impl Slicing<'_> {
         let mut spans: Shape<_> = x.iter().map(whole).collect();
         for (nth, &at) in axes.iter().enumerate() {
             let step = steps.map_or(1, |steps| steps[nth]);
-            // Paddle writes `x[i]` as `i:i + 1`, also when `i` turns out to be -1.
-            let is_last = (starts[nth], ends[nth]) == (-1, 0) && indexed.contains(&at);
-            let (end, step) = if is_last {
+            let (end, step) = if self.is_last(nth) {
                 (i64::MAX, 1)
             } else {
                 (ends[nth], step)

@@ -43,6 +43,16 @@ fn mean_of_booleans(x: &Tensor<bool>, axis: &IntArray, keepdim: bool) -> Result<
     any(&x.clone().into(), axis, keepdim)
 }
 
+#[kernel(ops::Mean, name = mean_raw, backend = Cpu)]
+fn mean_raw_of_booleans(
+    x: &Tensor<bool>,
+    axis: &IntArray,
+    keepdim: bool,
+    reduce_all: bool,
+) -> Result<Tensor<bool>> {
+    any_raw(&x.clone().into(), axis, keepdim, reduce_all)
+}
+
 fn greatest<T: Number>(over: &Reduction, x: &Tensor<T>) -> Result<Tensor<T>> {
     over.fold(x, T::LEAST, |best, x| {
         if x.is_nan_value() {

@@ -154,6 +154,10 @@ fn write(
     slicing: &Slicing<'_>,
     none_axes: &[i64],
 ) -> Result<DynTensor> {
+    // Paddle reads the last element for such a range, but writes none.
+    if x.0.shape().contains(&0) || (0..slicing.axes.len()).any(|nth| slicing.is_last(nth)) {
+        return Ok(x.0);
+    }
     let value = value.cast(x.0.dtype())?;
     let target = selection(x.0.shape(), slicing)?;
 

@@ -12,6 +12,9 @@ const COLUMNS: usize = 512;
 /// The softmax along an axis, or with `logarithm` its logarithm.
 pub(crate) fn softmax<T: Float>(x: Tensor<T>, axis: i32, logarithm: bool) -> Result<Tensor<T>> {
     let Around { len, inner, .. } = Around::new(x.shape(), axis)?;
+    if x.rank() == 0 {
+        return Tensor::full(&[], T::of(u8::from(!logarithm)));
+    }
     map::by_blocks(x, len * inner, &mut |_, block| {
         if inner == 1 {
             return of_lane(block, logarithm);

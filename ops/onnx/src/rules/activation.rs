@@ -124,22 +124,22 @@ fn softshrink(x: &Val, threshold: f32) -> Val {
     x - x.clip(-threshold, threshold) + x * 0
 }
 
-/// Applies a function along an axis. A tensor of rank zero counts as a list of one.
-fn along(x: &Val, axis: i32, apply: fn(&Val, i64) -> Val) -> Result<Val> {
+/// Of a tensor with no axes the result is `alone`, whatever it holds.
+fn along(x: &Val, axis: i32, apply: fn(&Val, i64) -> Val, alone: i32) -> Result<Val> {
     Ok(match x.rank() {
-        0 => apply(&x.reshape(&[1]), 0).reshape(&[]),
+        0 => x.like(alone),
         _ => apply(x, x.axis(axis)?),
     })
 }
 
 #[lowering(ops::Softmax, target = Onnx)]
 fn softmax(x: &Val, axis: i32) -> Result<Val> {
-    along(x, axis, Val::softmax)
+    along(x, axis, Val::softmax, 1)
 }
 
 #[lowering(ops::LogSoftmax, target = Onnx)]
 fn log_softmax(x: &Val, axis: i32) -> Result<Val> {
-    along(x, axis, raised_log_softmax)
+    along(x, axis, raised_log_softmax, 0)
 }
 
 /// Paddle's logarithm of a softmax, in which no exponent is below the least.

@@ -74,7 +74,18 @@ fn regular_sweep(bins: &Bins, size: Option<i64>, counts_padding: bool) -> Option
         }
         None => !sweep.ceil || after + sweep.stride <= sweep.kernel,
     };
-    let counts_alike = !counts_padding || before == after && !sweep.ceil;
+    // Paddle divides by less than a window that is larger than its padded image.
+    let fits = size.is_some() || sweep.stride == 1 || sweep.kernel <= before + 1 + after;
+    let counts_alike = !counts_padding || before == after && !sweep.ceil && fits;
+    let sweep = match size {
+        // ONNX rounds up to no position where the image is much smaller than the window.
+        None if sweep.ceil => Sweep {
+            fixed_padding: Some([before, after + sweep.stride - 1]),
+            ceil: false,
+            ..sweep
+        },
+        _ => sweep,
+    };
     (is_filled && counts_alike && before.max(after) < sweep.kernel).then_some(sweep)
 }
 

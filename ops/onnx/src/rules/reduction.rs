@@ -30,13 +30,46 @@ macro_rules! reductions {
 reductions! {
     Mean => mean = |x, axes, keep| match x.dtype() {
         DataType::Bool => count(x, axes, keep).greater(0),
-        _ => x.reduce_mean(axes, keep),
+        _ => average(x, axes, keep),
     },
     Max Amax => max = |x, axes, keep| or_nan(x.reduce_max(axes, keep), x, axes, keep),
     Min Amin => min = |x, axes, keep| or_nan(x.reduce_min(axes, keep), x, axes, keep),
-    Prod => prod = Val::reduce_prod,
+    Prod => prod = |x, axes, keep| match is_float(x.dtype()) {
+        true => x.reduce_prod(axes, keep),
+        false => {
+            let product = axes.iter().fold(x.clone(), |x, &axis| whole_product(&x, axis));
+            if keep { product } else { product.squeeze(axes) }
+        }
+    },
     Any => any = |x, axes, keep| count(x, axes, keep).greater(0),
     All => all = |x, axes, keep| count(&x.cast(DataType::Bool).not(), axes, keep).equal(0),
+}
+
+/// The mean, which of nothing is NaN. ONNX Runtime gives zero.
+fn average(x: &Val, axes: &[i64], keep: bool) -> Val {
+    let mean = x.reduce_mean(axes, keep);
+    let may_be_empty = axes
+        .iter()
+        .any(|&axis| x.dim(axis).is_none_or(|size| size == 0));
+    match may_be_empty && is_float(x.dtype()) {
+        true => x.size().equal(0).select(&mean.like(f64::NAN), &mean),
+        false => mean,
+    }
+}
+
+/// The product of integers along an axis, which stays. ONNX Runtime's own rounds them to doubles.
+fn whole_product(x: &Val, axis: i64) -> Val {
+    if let Some(len @ 1..=16) = x.dim(axis) {
+        let factor = |at| x.slice(axis, at, at + 1);
+        return (1..len).fold(factor(0), |product, at| product * factor(at));
+    }
+    let (g, ones) = (x.context(), (x * 0).reduce_sum(&[axis], true) + 1);
+    let (types, goes_on) = ([ones.type_of()], g.scalar(DataType::Bool, true));
+    let (body, _) = g.loop_body(&types, |at, product| {
+        vec![goes_on.clone(), &product[0] * x.gather(axis, &at.as_list())]
+    });
+    g.run_loop(Some(&x.size_of(axis)), &goes_on, &[ones], body, &types)
+        .swap_remove(0)
 }
 
 /// `extremes`, but NaN where one of the elements is. ONNX leaves that open.
@@ -64,21 +97,32 @@ fn sum(
     reduce_all: bool,
     dtype: Option<DataType>,
 ) -> Result<Val> {
-    let x = x.cast(shape::sum_dtype(x.dtype(), dtype));
+    let (source, x) = (x.dtype(), x.cast(shape::sum_dtype(x.dtype(), dtype)));
     let listed = g.list(&axis);
-    let Some(known) = listed.scalars().or(reduce_all.then(Vec::new)) else {
-        return Ok(build::reduce_sum(&x)
+    let known = listed.scalars().or(reduce_all.then(Vec::new));
+    let known: Option<Vec<_>> = known.map(|all| all.into_iter().map(Scalar::to_i64).collect());
+    let known = known
+        .map(|known| axes(&x, &known, reduce_all))
+        .transpose()?;
+    let mut total = |x: &Val| match &known {
+        Some(axes) => x.reduce_sum(axes, keepdim),
+        None => build::reduce_sum(x)
             .axes(&listed)
             .keepdims(keepdim)
-            .build(g));
+            .build(g),
     };
-    let known: Vec<_> = known.into_iter().map(Scalar::to_i64).collect();
-    Ok(x.reduce_sum(&axes(&x, &known, reduce_all)?, keepdim))
+    if (source, x.dtype()) != (DataType::I64, DataType::I64) {
+        return Ok(total(&x));
+    }
+    // ONNX Runtime adds integers as doubles, which hold the sum of either part exactly.
+    const UNIT: i64 = 1 << 23;
+    let high = &x / UNIT;
+    Ok(total(&high) * UNIT + total(&(x - high * UNIT)))
 }
 
 #[lowering(ops::MeanAll, target = Onnx)]
 fn mean_all(x: &Val) -> Result<Val> {
-    Ok(x.reduce_mean(&axes(x, &[], true)?, false))
+    Ok(average(x, &axes(x, &[], true)?, false))
 }
 
 #[lowering(ops::Logsumexp, target = Onnx)]

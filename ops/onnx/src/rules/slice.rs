@@ -182,6 +182,9 @@ fn set_value(
     fp16_values: &[f32],
     python_bounds: bool,
 ) -> Result<Val> {
+    if x.dims().contains(&Some(0)) {
+        return Ok(x.clone());
+    }
     let value = match value {
         Some(value) => value.cast(x.dtype()),
         None => {
@@ -201,7 +204,13 @@ fn set_value(
 
     // Narrow `x` one axis at a time, then put each narrower part back into the wider one.
     let (mut part, mut wider) = (x.clone(), Vec::new());
+    let mut is_skipped = g.scalar(DataType::Bool, false);
     for (index, &axis) in (0..).zip(&ranges.axes) {
+        if dropped.contains(&axis) {
+            // Paddle reads the last element for the range `-1:0`, but writes none.
+            let [start, end] = [&ranges.starts, &ranges.ends].map(|bound| bound.at(0, index));
+            is_skipped = is_skipped.or(start.equal(-1).and(end.equal(0)));
+        }
         let places = match dropped.contains(&axis) {
             true => ranges.starts.slice(0, index, index + 1),
             false => ranges.places(index, &x.size_of(axis)),
@@ -217,5 +226,9 @@ fn set_value(
     let value = value.squeeze(&added).unsqueeze(&dropped);
     let put =
         |part, (whole, axis, places): (Val, i64, Val)| whole.scatter_elements(axis, &places, &part);
-    Ok(wider.into_iter().rev().fold(value, put))
+    let written = wider.into_iter().rev().fold(value, put);
+    Ok(match is_skipped.is(0.0) {
+        true => written,
+        false => is_skipped.select(x, written),
+    })
 }

@@ -168,6 +168,7 @@ def large_integers(d: Draw) -> Any:
         lambda: [x + y, x - y, x == y, x < y],
         lambda: [paddle.maximum(x, y), paddle.minimum(x, y), paddle.sign(x), paddle.abs(x)],
         lambda: [x // small, x % small],
+        lambda: [paddle.mean(x[..., :2], -1), paddle.prod(x[..., :1] + small, -1)],
         lambda: [paddle.sum(x), paddle.cumsum(x.astype("int64"))],
         lambda: [paddle.max(x), paddle.min(x, -1)],
         lambda: [paddle.sort(x), paddle.argmax(x)],

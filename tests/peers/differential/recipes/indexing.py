@@ -96,7 +96,7 @@ def coordinates(d: Draw, shape: list[int], outer: list[int]) -> Any:
 def gather_nd(d: Draw) -> Any:
     shape = d.shape(1)
     x, index = d.tensor(shape, d.pick(*EVERY)), coordinates(d, shape, d.shape(0, 2))
-    avoid("a result that is never written", RELEASE < (3, 0) and not index.size)
+    avoid("a result that is never written", RELEASE <= (3, 0) and not index.size)
     return paddle.gather_nd(x, d.feed(index, [-1]))
 
 

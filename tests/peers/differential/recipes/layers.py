@@ -87,7 +87,7 @@ def normalisation(d: Draw, function: Any, name: str) -> Any:
     x = image(d, form, channels, d.several(count, 1, 5), dtype)
     scale, bias = (d.weight([channels], dtype) if d.chance(0.8) else None for _ in range(2))
     epsilon = d.pick(1e-5, 1e-3, 0.5)
-    d.cancels(3)
+    d.cancels(10)
     if name == "batch_norm":
         mean, variance = (d.feed(np.abs(d.values([channels], dtype)), None) for _ in range(2))
         return function(x, mean, variance, scale, bias, d.chance(0.2), 0.9, epsilon, form, d.pick(None, None, True, False))

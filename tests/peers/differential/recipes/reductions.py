@@ -22,9 +22,11 @@ def reduction(d: Draw, function: Any, name: str) -> Any:
     if isinstance(axes, list) and axes and d.chance(0.15):
         axes = d.feed(np.array(axes, "int64"), None)
     more = {"dtype": d.pick(*NUMBERS)} if name in ("sum", "prod") and d.chance(0.2) else {}
+    avoid("a result of another dtype than Paddle declares", 0 in shape and RELEASE >= (3, 0) and (more or "sum" in name and dtype == "bool" and RELEASE == (3, 0)))
+    d.leaves_open("the order of a sum in float16", "sum" in name and dtype == "float16" and RELEASE <= (3, 0))
     if "int" in more.get("dtype", ""):
         d.leaves_open("a float that no integer holds", not np.isfinite(d.feeds["x0"]).all())
-    d.leaves_open("a float that no integer holds", name == "mean" and "int" in dtype and 0 in shape)
+    d.leaves_open("a float that no integer holds", name == "mean" and "float" not in dtype and 0 in shape)
     is_extreme = name in ("max", "min", "amax", "amin")
     avoid("a result that is never written", is_extreme and 0 in shape)
     d.leaves_open("NaN in a maximum", is_extreme and RELEASE < (3, 0) and np.isnan(d.feeds["x0"]).any())
@@ -137,6 +139,8 @@ def matmul(d: Draw) -> Any:
     rows, depth, columns = sizes(d, 3)
     batch, dtype, flips = d.shape(0, 2), d.pick(*NUMBERS), [d.chance(0.4), d.chance(0.4)]
 
+    avoid("a result that is never written", RELEASE == (3, 0) and depth == 0)
+
     def side(matrix: list[int], flip: bool) -> Any:
         shape = [*d.narrower(batch), *matrix[:: -1 if flip else 1]]
         return d.tensor([depth] if d.chance(0.25) else shape, dtype)
@@ -155,7 +159,7 @@ def product(d: Draw, function: Any, name: str) -> Any:
         "dot": [[*lead, depth]] * 2,
     }.get(name, [[rows, depth], [*lead, depth]])
     dtype = d.pick(*NUMBERS)
-    avoid("a result that is never written", name in ("bmm", "dot") and depth == 0)
+    avoid("a result that is never written", name in ("bmm", "dot", "mv") and depth == 0)
     d.cancels()
     return function(*(d.tensor(shape, dtype) for shape in shapes))
 

@@ -1,6 +1,9 @@
 //! Reading and writing along an axis.
 
-use super::{Editor, Release, numbers::is_whole};
+use super::{
+    Editor, Release,
+    numbers::{cast, is_whole},
+};
 use crate::{Op, VarId};
 use op_registry::DataType;
 
@@ -25,14 +28,10 @@ fn floor_mean(it: &mut Editor) {
     };
     let wide = Some(DataType::F64);
     for slot in ["Input", "Value"] {
-        it.through(slot, wide, |x| {
-            on("cast", x).with_attr("out_dtype", DataType::F64)
-        });
+        it.through(slot, wide, |x| cast(x, DataType::F64));
     }
     it.after("Result", wide, |x| on("floor", x));
-    it.after("Result", wide, |x| {
-        on("cast", x).with_attr("out_dtype", dtype)
-    });
+    it.after("Result", wide, |x| cast(x, dtype));
 }
 
 /// Before 3.3 all axes on one side of the op's count as one. That shows where the indices are
