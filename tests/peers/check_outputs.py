@@ -82,11 +82,17 @@ def by_onnx(flags: list[str], case: Path, scratch: Path) -> list[Any]:
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     session = onnxruntime.InferenceSession(model, options)
-    outputs: list[Any] = session.run(None, {it.name: feed[it.name] for it in session.get_inputs()})
+    outputs: list[Any] = session.run(
+        None, {it.name: feed[it.name] for it in session.get_inputs()}
+    )
     for output, value in zip(outputs, onnx.load_from_string(model).graph.output):
         sizes = sizes_of(value)
-        fits = len(sizes) == output.ndim and all(size in (-1, real) for size, real in zip(sizes, output.shape))
-        assert fits or re.fullmatch(known.OF_ANY_RANK, case.name), f"declared as {sizes}, but is {output.shape}"
+        fits = len(sizes) == output.ndim and all(
+            size in (-1, real) for size, real in zip(sizes, output.shape)
+        )
+        assert fits or re.fullmatch(known.OF_ANY_RANK, case.name), (
+            f"declared as {sizes}, but is {output.shape}"
+        )
     return outputs
 
 
@@ -123,9 +129,19 @@ def verdict(way: Callable[[Path, Path], list[Any]], case: Path) -> str:
         assert facts.get("open") in (None, *known.OPEN), f"unlisted: {facts['open']}"
     except Refused as refusal:
         # A list of reasons has a line for each, and any other message is one.
-        lines = [line for line in str(refusal).splitlines() if not re.search(known.FRAME, line)]
-        lines = lines if re.match(known.FRAME, str(refusal).splitlines()[0]) else [" ".join(lines)]
-        names = [known.refusal(known.REFUSALS, case.name, line) for line in lines]
+        lines = [
+            line
+            for line in str(refusal).splitlines()
+            if not re.search(known.FRAME, line)
+        ]
+        lines = (
+            lines
+            if re.match(known.FRAME, str(refusal).splitlines()[0])
+            else [" ".join(lines)]
+        )
+        has_empty = any(not np.load(file).size for file in case.glob("*.npy"))
+        allowed = known.REFUSALS + known.REFUSALS_OF_EMPTY * has_empty
+        names = [known.refusal(allowed, case.name, line) for line in lines]
         if names and all(names):
             return f"refused: {names[0]}"
         return f"FAILED: an unlisted refusal: {lines[names.index(None)] if names else refusal}"
@@ -137,12 +153,21 @@ def verdict(way: Callable[[Path, Path], list[Any]], case: Path) -> str:
 
 
 def check(args: argparse.Namespace, case: Path) -> list[tuple[str, str]]:
-    ways = {"run": partial(by_run, "cpu"), "onnx": partial(by_onnx, []), "openvino": partial(by_run, "openvino")}
+    ways = {
+        "run": partial(by_run, "cpu"),
+        "onnx": partial(by_onnx, []),
+        "openvino": partial(by_run, "openvino"),
+    }
     verdicts = [(name, verdict(ways[name], case)) for name in args.ways.split(",")]
     picked = str(OPSETS[zlib.crc32(case.name.encode()) % len(OPSETS)])
     for opset in filter(None, args.opsets.replace("any", picked).split(",")):
         outcome = verdict(partial(by_onnx, [f"--opset={opset}"]), case)
-        verdicts.append(("onnx at other opsets", outcome + f" (opset {opset})" * outcome.startswith("FAILED")))
+        verdicts.append(
+            (
+                "onnx at other opsets",
+                outcome + f" (opset {opset})" * outcome.startswith("FAILED"),
+            )
+        )
     return verdicts
 
 
@@ -152,17 +177,23 @@ def main() -> None:
     parser.add_argument("--ways", default="run,onnx")
     parser.add_argument("--opsets", default="")
     args = parser.parse_args()
-    cases = sorted(path.parent for top in args.folders for path in top.rglob("expected_0.npy"))
+    cases = sorted(
+        path.parent for top in args.folders for path in top.rglob("expected_0.npy")
+    )
     tallies: dict[str, Counter[str]] = {}
     for case, verdicts in workers.each(partial(check, args), cases):
-        for way, outcome in verdicts or [("onnx", "FAILED: the runtime crashed or hung")]:
+        for way, outcome in verdicts or [
+            ("onnx", "FAILED: the runtime crashed or hung")
+        ]:
             if outcome.startswith("FAILED"):
                 print(f"{case} {way} {outcome}")
                 outcome = "FAILED"
             tallies.setdefault(way, Counter())[outcome] += 1
     for way, tally in tallies.items():
         kinds = Counter(outcome.split(":")[0] for outcome in tally.elements())
-        print(f"{way}: {', '.join(f'{count} {kind}' for kind, count in kinds.most_common())}")
+        print(
+            f"{way}: {', '.join(f'{count} {kind}' for kind, count in kinds.most_common())}"
+        )
         for outcome, count in sorted(tally.items()):
             if ":" in outcome:
                 print(f"  {count:5} {outcome}")

@@ -11,7 +11,8 @@ OPEN = (
     # Eigen, which computes these, says that the result is undefined.
     "NaN in a maximum",
     "an extreme of nothing",
-    # It is NaN or infinite by its place in the tensor.
+    # These two depend on the element's place in the tensor.
+    "a power of minus infinity",
     "the root of infinity",
     # The CPU kernel gives NaN or crashes, and the GPU kernel gives zeros.
     "a box with no samples",
@@ -43,42 +44,131 @@ FRAME = r"^error: the model cannot .*:$|^pass `--opset \d+`"
 
 # A name, the cases that may be refused, and the message.
 REFUSALS: list[tuple[str, str, str]] = [
-    ("`einsum` or a power of integers below opset 12", "", r"`(einsum|elementwise_pow|pow)`.* needs opset 12"),
-    ("a split by sizes that only a run tells, below opset 13", "", r"`split`.* needs opset 13"),
-    ("a squeeze of sizes that only a run tells, below opset 14", "", r"`squeeze2`.* needs opset 14"),
-    ("sampling below opset 16", "", r"`(deformable_conv|grid_sampler|roi_align)`.* needs opset 16"),
-    ("a scatter that adds, below opset 16", "", r"`(index_add|index_put|scatter|scatter_nd_add|put_along_axis)`.* needs opset 16"),
+    (
+        "`einsum` or a power of integers below opset 12",
+        "",
+        r"`(einsum|elementwise_pow|pow)`.* needs opset 12",
+    ),
+    (
+        "a split by sizes that only a run tells, below opset 13",
+        "",
+        r"`split`.* needs opset 13",
+    ),
+    (
+        "a squeeze of sizes that only a run tells, below opset 14",
+        "",
+        r"`squeeze2`.* needs opset 14",
+    ),
+    (
+        "sampling below opset 16",
+        "",
+        r"`(deformable_conv|grid_sampler|roi_align)`.* needs opset 16",
+    ),
+    (
+        "a scatter that adds, below opset 16",
+        "",
+        r"`(index_add|index_put|scatter|scatter_nd_add|put_along_axis)`.* needs opset 16",
+    ),
     ("bitwise integers below opset 18", "", r"`bitwise_(and|or|xor)`.* needs opset 18"),
-    ("sampling volumes or float64 below opset 20", "", r"`grid_sampler`.* of (a volume|float64) needs opset 20"),
-    ("a filter larger than the image", r"conv\dd|image_chain", r"ONNX has no empty result"),
-    ("copies of an edge that does not exist", "pad_image", r"size 0 cannot be padded"),
-    ("no CPU tensors of 16 bits", "", r"no kernel .* (float16|int16)>; there is|no tensors of (float16|int16)"),
-    ("ONNX Runtime lacks the op for float64", "", r"ONNX Runtime has no `\w+` of float64"),
-    ("no ONNX rule", "cumprod|distribute_fpn_proposals|equal_all|nearly_equal|generate_proposals(_v2)?|viterbi_decode|lac", r"no ONNX rule"),
-    ("an op that is not defined", "kron|deform_conv2d", r"`(pd_op.)?(kron|deformable_conv_v1)`.*(no op of this name|no ONNX rule)"),
-    ("an axis that only a run tells", "", r"`axis` comes from .* ONNX needs a constant"),
+    (
+        "sampling volumes or float64 below opset 20",
+        "",
+        r"`grid_sampler`.* of (a volume|float64) needs opset 20",
+    ),
+    (
+        "a filter larger than the image",
+        r"conv\dd|image_chain",
+        r"ONNX has no empty result",
+    ),
+    ("copies of an edge that does not exist", "pad_image", r"cannot be padded by"),
+    (
+        "no CPU tensors of 16 bits",
+        "",
+        r"no kernel .* (float16|int16)>; there is|no tensors of (float16|int16)",
+    ),
+    (
+        "ONNX Runtime lacks the op for float64",
+        "",
+        r"ONNX Runtime has no `\w+` of float64",
+    ),
+    (
+        "no ONNX rule",
+        "cumprod|distribute_fpn_proposals|equal_all|nearly_equal|generate_proposals(_v2)?|viterbi_decode|lac",
+        r"no ONNX rule",
+    ),
+    (
+        "an op that is not defined",
+        "kron|deform_conv2d",
+        r"`(pd_op.)?(kron|deformable_conv_v1)`.*(no op of this name|no ONNX rule)",
+    ),
+    (
+        "an axis that only a run tells",
+        "",
+        r"`axis` comes from .* ONNX needs a constant",
+    ),
     ("integers that are interpolated", r"resize_\w+", r'only "nearest" resizes uint8'),
-    ("a squeeze of whichever sizes are 1", "squeeze", r"the rank is unknown: with no axes"),
+    (
+        "a squeeze of whichever sizes are 1",
+        "squeeze",
+        r"the rank is unknown: with no axes",
+    ),
     ("an ambiguous 0 in a shape", "reshape", r"a 0 in `shape` is ambiguous"),
-    ("the norm of a tensor with no axes", "norm", r"axis -?\d is out of range for 0 dimensions"),
-    ("`put_along_axis` beyond sums and products", "put_along_axis", r"`reduce` .* with `include_self`"),
+    (
+        "the norm of a tensor with no axes",
+        "norm",
+        r"axis -?\d is out of range for 0 dimensions",
+    ),
+    (
+        "`put_along_axis` beyond sums and products",
+        "put_along_axis",
+        r"`reduce` .* with `include_self`",
+    ),
     ("boxes for each class", "multiclass_nms3", r"only boxes \[N, M, 4\]"),
     ("encoding boxes", "box_coder", r"only decoding can be converted"),
     ("float64 on OpenVINO", "", r"is float64, and OpenVINO computes in float32"),
-    ("a volume on OpenVINO", "grid_sample", r"OpenVINO cannot read the model.*GridSample is only"),
-    ("an empty tensor that OpenVINO rejects", "set_item|take_along_axis", r"OpenVINO cannot read the model.*Elements"),
-    ("NaN on OpenVINO", "", r"an input holds NaN"),
-    ("large integers on OpenVINO", "large_integers|slice|strided_slice|full|power|power_of_number|prod|cumprod", r"an integer reaches"),
+    (
+        "a volume on OpenVINO",
+        "grid_sample",
+        r"OpenVINO cannot read the model.*GridSample is only",
+    ),
+    ("NaN or infinity on OpenVINO", "", r"an input holds NaN"),
+    (
+        "large integers on OpenVINO",
+        "large_integers|sum|slice|strided_slice|full|power|power_of_number|prod|cumprod",
+        r"an integer reaches",
+    ),
     ("an adaptive threshold", "multiclass_nms", r"`nms_eta` is"),
 ]
 
 
+# The same, for a case that has an empty input or output.
+REFUSALS_OF_EMPTY = [
+    ("an empty tensor on OpenVINO", "", r"OpenVINO cannot (read|compile|give)")
+]
+
 # The same for errors of ONNX Runtime, where only the sizes in a run tell that ONNX has no result.
 STOPS: list[tuple[str, str, str]] = [
-    ("a filter larger than the image", r"conv\dd|image_chain", r"Conv node.* Invalid input shape"),
-    ("a size of 0 that only a run tells, in a new shape", "reshape|(put|take)_along_axis", r"Reshape node"),
+    (
+        "a filter larger than the image",
+        r"conv\dd|image_chain",
+        r"Conv node.* Invalid input shape",
+    ),
+    (
+        "a size of 0 that only a run tells, in a new shape",
+        "reshape|outer|inner|(put|take)_along_axis",
+        r"Reshape node",
+    ),
     ("a write into an empty tensor", "set_item", r"Squeeze node.*Name:.set_value"),
-    ("a transposed convolution with an empty result", r"conv\dd_transpose", r"Computed output dimension is <= 0"),
+    (
+        "copies of an edge that does not exist",
+        "pad_image",
+        r"Name:.pad3d/.* division by zero",
+    ),
+    (
+        "a transposed convolution with an empty result",
+        r"conv\dd_transpose",
+        r"Computed output dimension is <= 0",
+    ),
 ]
 
 # The cases whose rank a run may find to be other than the declared one, as it does in Paddle.
@@ -88,6 +178,8 @@ OF_ANY_RANK = r"squeeze.*"
 def refusal(entries: list[tuple[str, str, str]], case: str, line: str) -> str | None:
     """The name of the entry that allows this line of a refusal."""
     for name, cases, message in entries:
-        if re.fullmatch(rf"({cases or '.*'})(-\d+)?", case) and re.search(message, line):
+        if re.fullmatch(rf"({cases or '.*'})(-\d+)?", case) and re.search(
+            message, line
+        ):
             return name
     return None

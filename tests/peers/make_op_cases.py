@@ -134,7 +134,11 @@ def main(cases: dict[str, Case]) -> None:
     export = export_json if PADDLE3 else export_pdmodel
     refused = []
     for name, case in cases.items():
-        if not name.startswith(prefixes) or PADDLE3 and case.op in known.WRONG_IN_PADDLE3:
+        if (
+            not name.startswith(prefixes)
+            or PADDLE3
+            and case.op in known.WRONG_IN_PADDLE3
+        ):
             continue
         folder = out / name
         try:

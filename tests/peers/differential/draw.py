@@ -64,7 +64,9 @@ class Draw:
         chosen = self.random.sample(range(rank), self.between(min(least, rank), rank))
         return [axis - rank * self.chance(0.3) for axis in chosen]
 
-    def values(self, shape: Sequence[int], dtype: str, odd: Sequence[float] = ()) -> Any:
+    def values(
+        self, shape: Sequence[int], dtype: str, odd: Sequence[float] = ()
+    ) -> Any:
         """Ordinary numbers, or halves and so ties; and now and then some of `odd`."""
         if dtype == "bool":
             return np.asarray(self.numbers.random(shape) < 0.5)
@@ -87,7 +89,9 @@ class Draw:
 
     def feed(self, values: Any, fixed: Sequence[int] | None = ()) -> Any:
         """An input. The sizes of the axes `fixed` are declared; with `None`, all are."""
-        kept = range(values.ndim) if fixed is None else [at % values.ndim for at in fixed]
+        kept = (
+            range(values.ndim) if fixed is None else [at % values.ndim for at in fixed]
+        )
         declared = [
             size if axis in kept or not self.chance(self.dynamic) else -1
             for axis, size in enumerate(values.shape)
@@ -108,8 +112,16 @@ class Draw:
 
     def stored(self, values: Any) -> Any:
         """A constant, as a converter sees a weight; or else an input of a declared shape."""
-        plain = values.dtype in ("float32", "int32", "int64") and values.size and values.ndim
-        return paddle.assign(values) if plain and self.chance(0.7) else self.feed(values, None)
+        plain = (
+            values.dtype in ("float32", "int32", "int64")
+            and values.size
+            and values.ndim
+        )
+        return (
+            paddle.assign(values)
+            if plain and self.chance(0.7)
+            else self.feed(values, None)
+        )
 
     def weight(self, shape: Sequence[int], dtype: str = "float32") -> Any:
         return self.stored(self.values(shape, dtype))
@@ -144,7 +156,9 @@ class Draw:
             self.facts["open"] = reason
 
 
-def saved_op(name: str, inputs: dict[str, Any], dtypes: dict[str, str], attrs: dict[str, Any]) -> list[Any]:
+def saved_op(
+    name: str, inputs: dict[str, Any], dtypes: dict[str, str], attrs: dict[str, Any]
+) -> list[Any]:
     """Adds an op that has no function, as Paddle's toolkits do. `dtypes` are its outputs'."""
     block = paddle.static.default_main_program().current_block()
     outputs = {slot: block.create_var(dtype=dtype) for slot, dtype in dtypes.items()}

@@ -26,7 +26,6 @@ import paddle
 import workers
 
 from . import recipes as _recipes  # noqa: F401
-
 from .draw import RECIPES, Draw, Undefined
 
 
@@ -49,8 +48,16 @@ def export(folder: Path) -> None:
         results = list(results) if isinstance(results, (list, tuple)) else [results]
         if main.global_block().all_parameters():
             executor.run(startup)
-        paddle.static.save_inference_model(str(folder / "inference"), used_inputs(d, main), results, executor, program=main)
-    saved, names, fetches = paddle.static.load_inference_model(str(folder / "inference"), executor)
+        paddle.static.save_inference_model(
+            str(folder / "inference"),
+            used_inputs(d, main),
+            results,
+            executor,
+            program=main,
+        )
+    saved, names, fetches = paddle.static.load_inference_model(
+        str(folder / "inference"), executor
+    )
     feed = {name: d.feeds[name].copy() for name in names}
     outputs = executor.run(saved, feed=feed, fetch_list=fetches, return_numpy=False)
     for key in names:
@@ -79,14 +86,18 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("recipes", nargs="*", default=sorted(RECIPES))
     parser.add_argument("--seeds", type=int, nargs=2, required=True)
-    parser.add_argument("--pdmodel", action="store_true", help="have Paddle 3 save the old format")
+    parser.add_argument(
+        "--pdmodel", action="store_true", help="have Paddle 3 save the old format"
+    )
     args = parser.parse_intermixed_args()
     warnings.simplefilter("ignore")
     # Paddle's own handler can hang after a crash.
     paddle.disable_signal_handler()
     paddle.enable_static()
     seeds = range(args.seeds[0], sum(args.seeds))
-    folders = [args.out / f"{args.recipes[seed % len(args.recipes)]}-{seed}" for seed in seeds]
+    folders = [
+        args.out / f"{args.recipes[seed % len(args.recipes)]}-{seed}" for seed in seeds
+    ]
     made: Counter[str] = Counter()
     objections, undefined = {}, Counter[str]()
     for folder, objection in workers.each(attempt, folders):

@@ -46,12 +46,8 @@ def slices() -> Cases:
         strides=[2, -2],
         infer_flags=[1, 1],
     )
-    yield op(
-        name, axes=[2], starts=[-1], ends=[-END], strides=[-1], **one
-    )
-    yield op(
-        name, axes=[2], starts=[4], ends=[-1], strides=[-1], **one
-    )
+    yield op(name, axes=[2], starts=[-1], ends=[-END], strides=[-1], **one)
+    yield op(name, axes=[2], starts=[4], ends=[-1], strides=[-1], **one)
     yield op(
         name, axes=[1], starts=[2], ends=[3], strides=[1], decrease_axis=[1], **one
     )

@@ -128,6 +128,11 @@ impl Node<'_> {
             ("Cast", [x]) if is_float(x.dtype()) && outputs[0].dtype() == DataType::Bool => {
                 Some(vec![x.equal(0).not()])
             }
+            // It takes a NaN for greater.
+            ("Greater", [a, b]) => Some(vec![b.less(a)]),
+            ("Add" | "Sub" | "Mul" | "Cast", _) => {
+                self.wrapped(&inputs, outputs[0].dtype()).map(|it| vec![it])
+            }
             ("ScatterND" | "ScatterElements", [x, _, updates]) if is_empty(updates) => {
                 Some(vec![x.clone()])
             }
@@ -160,6 +165,25 @@ impl Node<'_> {
             }
             _ => None,
         })
+    }
+
+    /// Narrow integers must wrap round, and it stops them at their bounds.
+    fn wrapped(&self, inputs: &[Val], dtype: DataType) -> Option<Val> {
+        let (least, count) = match dtype {
+            DataType::U8 => (0, 1 << 8),
+            DataType::I8 => (-128, 1 << 8),
+            _ => return None,
+        };
+        let wide = |at: usize| inputs[at].cast(DataType::I32);
+        let exact = match self.op.op_type.as_str() {
+            "Add" => wide(0) + wide(1),
+            "Sub" => wide(0) - wide(1),
+            "Mul" => wide(0) * wide(1),
+            _ if is_float(inputs[0].dtype()) => return None,
+            _ => wide(0),
+        };
+        let rest = build::r#mod(&(&exact - least), &exact.like(count)).build(&mut self.g.clone());
+        Some((rest + least).cast(dtype))
     }
 
     /// With no coordinates each update is for all of `x`, and it adds only the first.

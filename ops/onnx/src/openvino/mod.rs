@@ -31,7 +31,7 @@ mod engine {
 use crate::{Model, Onnx, Val, problem::refuse};
 use adapt::LARGEST_INTEGER;
 use engine::Engine;
-use op_model::HostTensor;
+use op_model::{HostTensor, Variable};
 use op_registry::{Backend, DataType, LoweringTarget, Registry, Result};
 
 /// The backend `openvino`, which runs on the CPU in `float32`.
@@ -67,11 +67,16 @@ impl OpenVino {
                 );
             }
         }
-        let drops_nan = graph.all_ops().any(|op| DROP_NAN.contains(&&*op.op_type));
+        let has = |names: &[&str]| graph.all_ops().any(|op| names.contains(&&*op.op_type));
         Ok(Compiled {
             engine: Engine::compile(&adapt::adapt(model)?)?,
-            output_count: graph.outputs().len(),
-            drops_nan,
+            outputs: graph
+                .outputs()
+                .iter()
+                .map(|&id| graph[id].clone())
+                .collect(),
+            drops_nan: has(&DROP_NAN),
+            drops_infinity: has(&["Erf", "Gelu", "Log"]),
         })
     }
 }
@@ -90,14 +95,15 @@ const DROP_NAN: [&str; 7] = [
 /// A model that OpenVINO has compiled.
 pub struct Compiled {
     engine: Engine,
-    output_count: usize,
+    outputs: Vec<Variable>,
     drops_nan: bool,
+    drops_infinity: bool,
 }
 
 impl Compiled {
     /// Runs it on inputs in feed order, and gives the outputs in fetch order.
     ///
-    /// It is an error if an integer reaches 2^24, or if a NaN in an input could be lost.
+    /// It is an error if an integer reaches 2^24, or if a NaN or an infinity in an input could be lost.
     pub fn run(&mut self, inputs: &[&HostTensor]) -> Result<Vec<HostTensor>> {
         let is_large = |tensor: &&HostTensor| match tensor.dtype() {
             DataType::I32 | DataType::I64 => tensor
@@ -107,11 +113,13 @@ impl Compiled {
                 .any(|it| it.to_f64().abs() >= LARGEST_INTEGER as f64),
             _ => false,
         };
-        let has_nan = |tensor: &&HostTensor| {
-            tensor.dtype() == DataType::F32 && tensor.to_vec().into_iter().any(f32::is_nan)
+        let is_lost =
+            |x: f32| self.drops_nan && x.is_nan() || self.drops_infinity && x.is_infinite();
+        let loses = |tensor: &&HostTensor| {
+            tensor.dtype() == DataType::F32 && tensor.to_vec().into_iter().any(is_lost)
         };
-        if self.drops_nan && inputs.iter().any(has_nan) {
-            refuse!("an input holds NaN, which OpenVINO would not keep");
+        if (self.drops_nan || self.drops_infinity) && inputs.iter().any(loses) {
+            refuse!("an input holds NaN or infinity, which OpenVINO would not keep");
         }
         let mut outputs = self.engine.run(inputs)?;
         let too_large = outputs
@@ -122,7 +130,14 @@ impl Compiled {
                 "an integer reaches {LARGEST_INTEGER}, from where OpenVINO does not compute exactly"
             );
         }
-        outputs.truncate(self.output_count);
+        outputs.truncate(self.outputs.len());
+        for (output, declared) in outputs.iter().zip(&self.outputs) {
+            // It loses an axis of some empty tensors. Only a `squeeze` leaves the rank to a run.
+            let is_empty = declared.shape.iter().flatten().any(|&size| size == Some(0));
+            if is_empty && !declared.admits(output.shape()) {
+                refuse!("OpenVINO cannot give the empty {}", declared.type_name());
+            }
+        }
         Ok(outputs)
     }
 }

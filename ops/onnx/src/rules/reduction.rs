@@ -30,6 +30,10 @@ macro_rules! reductions {
 reductions! {
     Mean => mean = |x, axes, keep| match x.dtype() {
         DataType::Bool => count(x, axes, keep).greater(0),
+        DataType::I64 => {
+            let count = axes.iter().fold(x.like(1), |count, &axis| count * x.size_of(axis));
+            exactly(x, |part| part.reduce_sum(axes, keep)) / count.maximum(1)
+        }
         _ => average(x, axes, keep),
     },
     Max Amax => max = |x, axes, keep| or_nan(x.reduce_max(axes, keep), x, axes, keep),
@@ -111,13 +115,17 @@ fn sum(
             .keepdims(keepdim)
             .build(g),
     };
-    if (source, x.dtype()) != (DataType::I64, DataType::I64) {
-        return Ok(total(&x));
-    }
-    // ONNX Runtime adds integers as doubles, which hold the sum of either part exactly.
+    Ok(match (source, x.dtype()) {
+        (DataType::I64, DataType::I64) => exactly(&x, total),
+        _ => total(&x),
+    })
+}
+
+/// ONNX Runtime adds integers as doubles, which hold the sum of a high or a low part exactly.
+fn exactly(x: &Val, mut total: impl FnMut(&Val) -> Val) -> Val {
     const UNIT: i64 = 1 << 23;
-    let high = &x / UNIT;
-    Ok(total(&high) * UNIT + total(&(x - high * UNIT)))
+    let high = x / UNIT;
+    total(&high) * UNIT + total(&(x - high * UNIT))
 }
 
 #[lowering(ops::MeanAll, target = Onnx)]

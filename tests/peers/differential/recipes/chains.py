@@ -46,12 +46,27 @@ def image_chain(d: Draw) -> Any:
             lambda: plain_step(d, x),
             lambda: F.pad(x, d.several(4, 0, 2), "constant", d.pick(0.0, 0.0, 1.0)),
             lambda: F.pad(x, d.several(4, 0, 1), "constant"),
-            lambda: F.conv2d(x, constant(d, 4, 4 // groups, size, size), None, stride, pad, groups=groups),
+            lambda: F.conv2d(
+                x,
+                constant(d, 4, 4 // groups, size, size),
+                None,
+                stride,
+                pad,
+                groups=groups,
+            ),
             lambda: F.max_pool2d(x, size + 1, stride, pad, ceil_mode=d.chance(0.3)),
             lambda: F.avg_pool2d(x, size + 1, stride, pad, d.chance(0.3), d.chance()),
-            lambda: F.batch_norm(x, constant(d, 4), constant(d, 4).abs() + 1, constant(d, 4), constant(d, 4)),
+            lambda: F.batch_norm(
+                x,
+                constant(d, 4),
+                constant(d, 4).abs() + 1,
+                constant(d, 4),
+                constant(d, 4),
+            ),
             lambda: x * constant(d, 4, 1, 1) + constant(d, 1, 4, 1, 1),
-            lambda: F.interpolate(x, scale_factor=d.pick(2, 1.5), mode=d.pick("nearest", "bilinear")),
+            lambda: F.interpolate(
+                x, scale_factor=d.pick(2, 1.5), mode=d.pick("nearest", "bilinear")
+            ),
             lambda: x.transpose([0, 1, 3, 2]),
         )
         x = d.pick(*steps)()
@@ -98,7 +113,9 @@ def casts(d: Draw) -> Any:
 def branch(d: Draw) -> Any:
     x, flag = d.tensor(d.shape(1, 3, 0)), d.tensor(d.pick([], [1]), "bool", fixed=None)
     d.cancels(3)
-    return paddle.static.nn.cond(flag, lambda: plain_step(d, x), lambda: plain_step(d, x) * 2)
+    return paddle.static.nn.cond(
+        flag, lambda: plain_step(d, x), lambda: plain_step(d, x) * 2
+    )
 
 
 @recipe
@@ -106,4 +123,6 @@ def loop(d: Draw) -> Any:
     x, rounds = d.tensor(d.shape(1, 3, 0)), d.feed(np.array([d.between(0, 3)]), None)
     start = [paddle.zeros([1], "int64"), paddle.assign(x)]
     d.cancels(3)
-    return paddle.static.nn.while_loop(lambda at, _: at < rounds, lambda at, y: [at + 1, F.tanh(y) + x], start)
+    return paddle.static.nn.while_loop(
+        lambda at, _: at < rounds, lambda at, y: [at + 1, F.tanh(y) + x], start
+    )

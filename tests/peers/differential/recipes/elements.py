@@ -75,7 +75,10 @@ def prelu(d: Draw) -> Any:
 def logit(d: Draw) -> Any:
     d.cancels(0.01)
     values = d.values(d.shape(), d.pick(*FLOATS), ODD)
-    return paddle.logit(d.feed(np.asarray(values / d.pick(1, 4)).astype(values.dtype)), d.pick(None, 1e-6, 0.1, 0.6))
+    return paddle.logit(
+        d.feed(np.asarray(values / d.pick(1, 4)).astype(values.dtype)),
+        d.pick(None, 1e-6, 0.1, 0.6),
+    )
 
 
 @recipe
@@ -97,6 +100,9 @@ def power_of_number(d: Draw) -> Any:
     values = d.feeds["x0"]
     if values.dtype.kind == "i":
         avoid("an integer to a negative power, which hangs", exponent <= -1)
+    d.leaves_open(
+        "a power of minus infinity", exponent == 5 and np.isneginf(values).any()
+    )
     return paddle.pow(x, exponent)
 
 
@@ -137,7 +143,12 @@ def pair(d: Draw, dtype: str, odd: tuple[float, ...] = ODD) -> list[Any]:
     less_equal greater_than greater_equal logical_and logical_or logical_xor""")
 def binary(d: Draw, function: Any, name: str) -> Any:
     x, y = pair(d, d.pick(*EVERY))
-    avoid("`atan2` broadcasts only declared sizes", name == "atan2" and x.shape != y.shape and (d.dynamic or not paddle.base.framework.in_pir_mode()))
+    avoid(
+        "`atan2` broadcasts only declared sizes",
+        name == "atan2"
+        and x.shape != y.shape
+        and (d.dynamic or not paddle.base.framework.in_pir_mode()),
+    )
     return function(d.feed(x), d.feed(y))
 
 
@@ -166,7 +177,12 @@ def large_integers(d: Draw) -> Any:
     small = d.feed(np.abs(d.values(shape, dtype)) + 1)
     return d.pick(
         lambda: [x + y, x - y, x == y, x < y],
-        lambda: [paddle.maximum(x, y), paddle.minimum(x, y), paddle.sign(x), paddle.abs(x)],
+        lambda: [
+            paddle.maximum(x, y),
+            paddle.minimum(x, y),
+            paddle.sign(x),
+            paddle.abs(x),
+        ],
         lambda: [x // small, x % small],
         lambda: [paddle.mean(x[..., :2], -1), paddle.prod(x[..., :1] + small, -1)],
         lambda: [paddle.sum(x), paddle.cumsum(x.astype("int64"))],
@@ -181,7 +197,9 @@ def large_integers(d: Draw) -> Any:
 def nearly_equal(d: Draw) -> Any:
     dtype, shape = d.pick(*FLOATS), d.shape()
     x, y = (np.asarray(d.values(shape, dtype) * 1e-8, dtype) for _ in range(2))
-    return d.pick(paddle.equal, paddle.not_equal, paddle.equal_all, paddle.less_equal)(d.feed(x), d.feed(y))
+    return d.pick(paddle.equal, paddle.not_equal, paddle.equal_all, paddle.less_equal)(
+        d.feed(x), d.feed(y)
+    )
 
 
 @recipe
@@ -212,7 +230,9 @@ def bits(d: Draw, function: Any, name: str) -> Any:
 def likeness(d: Draw, function: Any, name: str) -> Any:
     x = d.values(d.shape(), d.pick(*NUMBERS), ODD)
     y = np.asarray(x * d.pick(1, 1, 1.000001, 1.05)).astype(x.dtype)
-    more = [d.pick(1e-5, 0.1), d.pick(1e-8, 0.3), d.chance()] if name == "isclose" else []
+    more = (
+        [d.pick(1e-5, 0.1), d.pick(1e-8, 0.3), d.chance()] if name == "isclose" else []
+    )
     return function(d.feed(x), d.feed(y), *more)
 
 
@@ -220,7 +240,11 @@ def likeness(d: Draw, function: Any, name: str) -> Any:
 def lerp(d: Draw) -> Any:
     d.cancels()
     x, y = pair(d, d.pick(*FLOATS), ODD_FLOATS)
-    weight = d.pick(0.3, 1.0, 0.0, -2.0) if d.chance() else d.tensor(d.narrower(x.shape), str(x.dtype))
+    weight = (
+        d.pick(0.3, 1.0, 0.0, -2.0)
+        if d.chance()
+        else d.tensor(d.narrower(x.shape), str(x.dtype))
+    )
     return paddle.lerp(d.feed(x), d.feed(y), weight)
 
 

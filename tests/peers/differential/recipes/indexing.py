@@ -15,8 +15,17 @@ def bound(d: Draw) -> int:
 
 def avoid_beyond(size: int, start: int | None, end: int | None, step: int) -> None:
     limit = size if step < 0 else size + 1
-    beyond = min(2**31 if start is None and step < 0 else start or 0, 2**31 if end is None and step > 0 else end or 0) >= limit
-    avoid("a strided range that lies past the end, in Paddle 2", RELEASE < (3, 0) and beyond)
+    beyond = (
+        min(
+            2**31 if start is None and step < 0 else start or 0,
+            2**31 if end is None and step > 0 else end or 0,
+        )
+        >= limit
+    )
+    avoid(
+        "a strided range that lies past the end, in Paddle 2",
+        RELEASE < (3, 0) and beyond,
+    )
 
 
 @recipes("slice strided_slice")
@@ -73,8 +82,15 @@ def get_by_tensor(d: Draw) -> Any:
     if d.chance(0.3):
         return x[d.tensor(shape[:count], "bool")]
     picks = d.shape(1, 2, 0)
-    index = [d.feed(d.indices(picks, size, 0.3).astype("int64")) for size in shape[:count]]
-    return x[tuple(slice(None) if nth + 1 < count and d.chance(0.3) else at for nth, at in enumerate(index))]
+    index = [
+        d.feed(d.indices(picks, size, 0.3).astype("int64")) for size in shape[:count]
+    ]
+    return x[
+        tuple(
+            slice(None) if nth + 1 < count and d.chance(0.3) else at
+            for nth, at in enumerate(index)
+        )
+    ]
 
 
 @recipes("gather index_select")
@@ -82,13 +98,18 @@ def gathering(d: Draw, function: Any, name: str) -> Any:
     shape = d.shape(1)
     axis, picks = d.axis(shape), d.pick(d.shape(1, 1), d.shape(1, 1), [], [3, 1])
     x = d.tensor(shape, d.pick(*EVERY))
-    avoid("a negative index or axis in Paddle 2", RELEASE < (3, 0) and name == "gather" and axis < 0)
+    avoid(
+        "a negative index or axis in Paddle 2",
+        RELEASE < (3, 0) and name == "gather" and axis < 0,
+    )
     index = d.feed(d.indices(picks, shape[axis], 0.2), [1] * (len(picks) == 2))
     return function(x, index, d.number(axis, "int32", 0.1 * (name == "gather")))
 
 
 def coordinates(d: Draw, shape: list[int], outer: list[int]) -> Any:
-    columns = [d.indices(outer, size, 0.2) for size in shape[: d.between(0, len(shape))]]
+    columns = [
+        d.indices(outer, size, 0.2) for size in shape[: d.between(0, len(shape))]
+    ]
     return np.stack(columns, -1) if columns else np.zeros([*outer, 0], "int64")
 
 
@@ -115,7 +136,12 @@ def scatter(d: Draw) -> Any:
     competing = len(np.unique(index % max(shape[0], 1))) < index.size
     d.leaves_open("competing writes", overwrite and competing)
     rows = [size + d.pick(0, 0, 0, 1) for size in index.shape]
-    return paddle.scatter(d.tensor(shape, dtype), d.feed(index), d.tensor([*rows, *shape[1:]], dtype), overwrite)
+    return paddle.scatter(
+        d.tensor(shape, dtype),
+        d.feed(index),
+        d.tensor([*rows, *shape[1:]], dtype),
+        overwrite,
+    )
 
 
 @recipe
@@ -155,12 +181,21 @@ def put_along_axis(d: Draw) -> Any:
     (shape, axis, index), dtype = along(d), d.pick(*NUMBERS)
     reduce = d.pick("assign", "assign", "add", "mul", "mean", "amax", "amin")
     ordered = np.sort(index % max(shape[axis], 1), axis)
-    d.leaves_open("competing writes", reduce == "assign" and (np.diff(ordered, axis=axis) == 0).any())
+    d.leaves_open(
+        "competing writes",
+        reduce == "assign" and (np.diff(ordered, axis=axis) == 0).any(),
+    )
     larger = [size + d.pick(0, 0, 1) for size in index.shape]
-    values = d.pick(2, -1) if d.chance(0.2) else d.tensor(d.pick(index.shape, larger), dtype, fixed=None)
+    values = (
+        d.pick(2, -1)
+        if d.chance(0.2)
+        else d.tensor(d.pick(index.shape, larger), dtype, fixed=None)
+    )
     x = d.tensor(shape, dtype, fixed=d.pick((), None))
     d.cancels()
-    return paddle.put_along_axis(x, d.feed(index, None), values, axis, reduce, d.chance(0.7), d.chance())
+    return paddle.put_along_axis(
+        x, d.feed(index, None), values, axis, reduce, d.chance(0.7), d.chance()
+    )
 
 
 @recipe
@@ -171,27 +206,38 @@ def index_put(d: Draw) -> Any:
         index = [d.values(shape[:count], "bool")]
         picks = int(index[0].sum())
     else:
-        index = [d.indices([picks], size, 0.2).astype("int64") for size in shape[:count]]
+        index = [
+            d.indices([picks], size, 0.2).astype("int64") for size in shape[:count]
+        ]
         places = set(zip(*(at % size for at, size in zip(index, shape))))
         d.leaves_open("competing writes", len(places) < picks and not accumulate)
     value = d.tensor(d.pick([picks, *shape[count:]], [1], []), dtype)
-    return paddle.index_put(d.tensor(shape, dtype), tuple(map(d.feed, index)), value, accumulate)
+    return paddle.index_put(
+        d.tensor(shape, dtype), tuple(map(d.feed, index)), value, accumulate
+    )
 
 
 @recipe
 def masked_select(d: Draw) -> Any:
     shape = d.shape()
-    return paddle.masked_select(d.tensor(shape, d.pick(*EVERY)), d.tensor(d.narrower(shape), "bool"))
+    return paddle.masked_select(
+        d.tensor(shape, d.pick(*EVERY)), d.tensor(d.narrower(shape), "bool")
+    )
 
 
 @recipe
 def diagonal(d: Draw) -> Any:
     shape = d.shape(2)
-    return paddle.diagonal(d.tensor(shape, d.pick(*EVERY)), d.between(-5, 5), *d.axes(shape, 2)[:2])
+    return paddle.diagonal(
+        d.tensor(shape, d.pick(*EVERY)), d.between(-5, 5), *d.axes(shape, 2)[:2]
+    )
 
 
 @recipe
 def embedding(d: Draw) -> Any:
     rows, width = d.shape(2, 2, 0)
-    ids, table = d.feed(d.indices(d.shape(0, 3), rows)), d.weight([rows, width], d.pick(*FLOATS))
+    ids, table = (
+        d.feed(d.indices(d.shape(0, 3), rows)),
+        d.weight([rows, width], d.pick(*FLOATS)),
+    )
     return F.embedding(ids, table, d.pick(None, 0, -1, rows - 1))

@@ -6,7 +6,18 @@ import numpy as np
 import paddle
 from paddle.nn import functional as F
 
-from ..draw import EVERY, FLOATS, INDICES, NOT_FINITE, NUMBERS, RELEASE, Draw, avoid, recipe, recipes
+from ..draw import (
+    EVERY,
+    FLOATS,
+    INDICES,
+    NOT_FINITE,
+    NUMBERS,
+    RELEASE,
+    Draw,
+    avoid,
+    recipe,
+    recipes,
+)
 
 INFINITE = (np.inf, -np.inf)
 
@@ -18,18 +29,39 @@ def some_axes(d: Draw, shape: list[int]) -> Any:
 @recipes("sum mean prod max min amax amin all any logsumexp nansum count_nonzero")
 def reduction(d: Draw, function: Any, name: str) -> Any:
     shape, dtype = d.shape(), d.pick(*EVERY)
-    x, axes = d.tensor(shape, dtype, d.pick((), INFINITE, NOT_FINITE)), some_axes(d, shape)
+    x, axes = (
+        d.tensor(shape, dtype, d.pick((), INFINITE, NOT_FINITE)),
+        some_axes(d, shape),
+    )
     if isinstance(axes, list) and axes and d.chance(0.15):
         axes = d.feed(np.array(axes, "int64"), None)
-    more = {"dtype": d.pick(*NUMBERS)} if name in ("sum", "prod") and d.chance(0.2) else {}
-    avoid("a result of another dtype than Paddle declares", 0 in shape and RELEASE >= (3, 0) and (more or "sum" in name and dtype == "bool" and RELEASE == (3, 0)))
-    d.leaves_open("the order of a sum in float16", "sum" in name and dtype == "float16" and RELEASE <= (3, 0))
+    more = (
+        {"dtype": d.pick(*NUMBERS)} if name in ("sum", "prod") and d.chance(0.2) else {}
+    )
+    avoid(
+        "a result of another dtype than Paddle declares",
+        0 in shape
+        and RELEASE >= (3, 0)
+        and (more or "sum" in name and RELEASE == (3, 0)),
+    )
+    d.leaves_open(
+        "the order of a sum in float16",
+        "sum" in name and dtype == "float16" and RELEASE <= (3, 0),
+    )
     if "int" in more.get("dtype", ""):
-        d.leaves_open("a float that no integer holds", not np.isfinite(d.feeds["x0"]).all())
-    d.leaves_open("a float that no integer holds", name == "mean" and "float" not in dtype and 0 in shape)
+        d.leaves_open(
+            "a float that no integer holds", not np.isfinite(d.feeds["x0"]).all()
+        )
+    d.leaves_open(
+        "a float that no integer holds",
+        name == "mean" and "float" not in dtype and 0 in shape,
+    )
     is_extreme = name in ("max", "min", "amax", "amin")
     avoid("a result that is never written", is_extreme and 0 in shape)
-    d.leaves_open("NaN in a maximum", is_extreme and RELEASE < (3, 0) and np.isnan(d.feeds["x0"]).any())
+    d.leaves_open(
+        "NaN in a maximum",
+        is_extreme and RELEASE < (3, 0) and np.isnan(d.feeds["x0"]).any(),
+    )
     d.cancels(0 if name == "prod" else 1)
     return function(x, axis=axes, keepdim=d.chance(), **more)
 
@@ -38,15 +70,22 @@ def reduction(d: Draw, function: Any, name: str) -> Any:
 def spread(d: Draw, function: Any, name: str) -> Any:
     shape = d.shape(1)
     d.cancels()
-    return function(d.tensor(shape, d.pick(*FLOATS)), some_axes(d, shape), d.chance(), d.chance())
+    return function(
+        d.tensor(shape, d.pick(*FLOATS)), some_axes(d, shape), d.chance(), d.chance()
+    )
 
 
 @recipe
 def norm(d: Draw) -> Any:
     shape, order = d.shape(), d.pick(0, 1, 2, 2, 3, 0.5, -1, np.inf, -np.inf)
     x = d.tensor(shape, d.pick(*FLOATS), (0.0,))
-    d.leaves_open("an extreme of nothing", 0 in shape and RELEASE < (3, 3) and not 0 <= order < np.inf)
-    return paddle.linalg.norm(x, order, d.pick(None, d.axis(shape), d.axis(shape)), d.chance())
+    d.leaves_open(
+        "an extreme of nothing",
+        0 in shape and RELEASE < (3, 3) and not 0 <= order < np.inf,
+    )
+    return paddle.linalg.norm(
+        x, order, d.pick(None, d.axis(shape), d.axis(shape)), d.chance()
+    )
 
 
 @recipe
@@ -82,8 +121,13 @@ def softmax(d: Draw, function: Any, name: str) -> Any:
 def arg_extreme(d: Draw, function: Any, name: str) -> Any:
     shape = d.shape()
     axis = None if d.chance(0.3) else d.number(d.axis(shape), "int64", 0.1)
-    avoid("a result that is never written", shape and 0 in shape and (not isinstance(axis, int) or not shape[axis]))
-    return function(d.tensor(shape, d.pick(*EVERY), NOT_FINITE), axis, d.chance(), d.pick(*INDICES))
+    avoid(
+        "a result that is never written",
+        shape and 0 in shape and (not isinstance(axis, int) or not shape[axis]),
+    )
+    return function(
+        d.tensor(shape, d.pick(*EVERY), NOT_FINITE), axis, d.chance(), d.pick(*INDICES)
+    )
 
 
 @recipes("sort argsort")
@@ -117,7 +161,9 @@ def unique(d: Draw) -> Any:
     shape, dtype = d.shape(0, 3), d.pick(*NUMBERS)
     values = np.asarray(d.numbers.integers(-1, d.pick(1, 4), shape)).astype(dtype)
     axis = d.pick(None, d.axis(shape))
-    return paddle.unique(d.feed(values), d.chance(), d.chance(), d.chance(), axis, d.pick(*INDICES))
+    return paddle.unique(
+        d.feed(values), d.chance(), d.chance(), d.chance(), axis, d.pick(*INDICES)
+    )
 
 
 @recipes("searchsorted bucketize")
@@ -137,16 +183,25 @@ def sizes(d: Draw, count: int) -> list[int]:
 @recipe
 def matmul(d: Draw) -> Any:
     rows, depth, columns = sizes(d, 3)
-    batch, dtype, flips = d.shape(0, 2), d.pick(*NUMBERS), [d.chance(0.4), d.chance(0.4)]
+    batch, dtype, flips = (
+        d.shape(0, 2),
+        d.pick(*NUMBERS),
+        [d.chance(0.4), d.chance(0.4)],
+    )
 
-    avoid("a result that is never written", RELEASE == (3, 0) and depth == 0)
+    avoid(
+        "a result that is never written",
+        RELEASE == (3, 0) and 0 in (rows, depth, columns, *batch),
+    )
 
     def side(matrix: list[int], flip: bool) -> Any:
         shape = [*d.narrower(batch), *matrix[:: -1 if flip else 1]]
         return d.tensor([depth] if d.chance(0.25) else shape, dtype)
 
     d.cancels()
-    return paddle.matmul(side([rows, depth], flips[0]), side([depth, columns], flips[1]), *flips)
+    return paddle.matmul(
+        side([rows, depth], flips[0]), side([depth, columns], flips[1]), *flips
+    )
 
 
 @recipes("bmm mv dot outer inner kron")
@@ -169,7 +224,10 @@ def product_and_sum(d: Draw, function: Any, name: str) -> Any:
     rows, depth, columns = sizes(d, 3)
     lead, dtype = sizes(d, name == "baddbmm"), d.pick(*FLOATS)
     addend = d.tensor(d.narrower([*lead, rows, columns]), dtype, NOT_FINITE)
-    x, y = d.tensor([*lead, rows, depth], dtype), d.tensor([*lead, depth, columns], dtype)
+    x, y = (
+        d.tensor([*lead, rows, depth], dtype),
+        d.tensor([*lead, depth, columns], dtype),
+    )
     d.cancels()
     return function(addend, x, y, d.pick(1.0, 0.0, -0.5), d.pick(1.0, 0.0, 2.0))
 
@@ -179,7 +237,9 @@ def linear(d: Draw) -> Any:
     shape, width, dtype = d.shape(1), d.between(1, 5), d.pick(*FLOATS)
     bias = d.weight([width], dtype) if d.chance() else None
     d.cancels()
-    return F.linear(d.tensor(shape, dtype, fixed=[-1]), d.weight([shape[-1], width], dtype), bias)
+    return F.linear(
+        d.tensor(shape, dtype, fixed=[-1]), d.weight([shape[-1], width], dtype), bias
+    )
 
 
 @recipe
@@ -190,4 +250,6 @@ def einsum(d: Draw) -> Any:
     size = {letter: d.between(1, 4) for letter in sorted(set(equation))}
     terms = equation.replace("...", ".").split("->")[0].split(",")
     d.cancels()
-    return paddle.einsum(equation, *(d.tensor([size[c] for c in term], dtype) for term in terms))
+    return paddle.einsum(
+        equation, *(d.tensor([size[c] for c in term], dtype) for term in terms)
+    )

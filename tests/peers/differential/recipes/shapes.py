@@ -47,7 +47,9 @@ def arange(d: Draw) -> Any:
     start, step = d.between(-3, 9) * unit, d.between(1, 3) * unit * sign
     end = start + d.between(-1, 12) * unit * sign
     held = d.pick("float32", "float64") if unit != 1 else d.pick(*NUMBERS)
-    return paddle.arange(*(d.number(round(value, 3), held) for value in (start, end, step)), dtype)
+    return paddle.arange(
+        *(d.number(round(value, 3), held) for value in (start, end, step)), dtype
+    )
 
 
 @recipe
@@ -72,13 +74,17 @@ def one_hot(d: Draw) -> Any:
 @recipe
 def sequence_mask(d: Draw) -> Any:
     longest = None if d.chance() else d.number(d.between(1, 6))
-    return F.sequence_mask(d.feed(d.indices(d.shape(0, 2), 6)), longest, d.pick(*NUMBERS, "bool"))
+    return F.sequence_mask(
+        d.feed(d.indices(d.shape(0, 2), 6)), longest, d.pick(*NUMBERS, "bool")
+    )
 
 
 @recipe
 def meshgrid(d: Draw) -> Any:
     dtype = d.pick(*NUMBERS)
-    return paddle.meshgrid(*(d.tensor(d.shape(0, 1), dtype) for _ in range(d.between(1, 3))))
+    return paddle.meshgrid(
+        *(d.tensor(d.shape(0, 1), dtype) for _ in range(d.between(1, 3)))
+    )
 
 
 @recipe
@@ -100,7 +106,10 @@ def reshape(d: Draw) -> Any:
         d.random.shuffle(target)
     if len(target) > 1 and d.chance():
         target[:2] = [target[0] * target[1]]
-    target = [0 if size == kept and d.chance(0.3) else size for size, kept in zip(target, [*shape, 0])]
+    target = [
+        0 if size == kept and d.chance(0.3) else size
+        for size, kept in zip(target, [*shape, 0])
+    ]
     if target and d.chance():
         target[d.axis(target)] = -1
     return paddle.reshape(x, d.listed(target))
@@ -109,7 +118,9 @@ def reshape(d: Draw) -> Any:
 @recipe
 def flatten(d: Draw) -> Any:
     shape, x = shaped(d)
-    ends = sorted((d.axis(shape), d.axis(shape)), key=lambda at: at % max(len(shape), 1))
+    ends = sorted(
+        (d.axis(shape), d.axis(shape)), key=lambda at: at % max(len(shape), 1)
+    )
     return paddle.flatten(x, *ends)
 
 
@@ -123,7 +134,10 @@ def squeeze(d: Draw) -> Any:
 @recipe
 def unsqueeze(d: Draw) -> Any:
     shape, x = shaped(d, 0, 3)
-    axes = [d.between(-len(shape) - 1 - nth, len(shape) + nth) for nth in range(d.between(1, 2))]
+    axes = [
+        d.between(-len(shape) - 1 - nth, len(shape) + nth)
+        for nth in range(d.between(1, 2))
+    ]
     return paddle.unsqueeze(x, d.listed(axes))
 
 
@@ -143,12 +157,22 @@ def expansion(d: Draw, function: Any, name: str) -> Any:
     if name == "broadcast_tensors":
         return function([x, d.tensor(d.narrower(shape), dtype), d.tensor(shape, dtype)])
     added = len(shape) - len(narrow)
-    return function(x, d.listed([-1 if at >= added and d.chance(0.3) else size for at, size in enumerate(shape)]))
+    return function(
+        x,
+        d.listed(
+            [
+                -1 if at >= added and d.chance(0.3) else size
+                for at, size in enumerate(shape)
+            ]
+        ),
+    )
 
 
 @recipe
 def tile(d: Draw) -> Any:
-    return paddle.tile(shaped(d, 0, 3)[1], d.listed(d.several(d.between(0, 4), d.pick(1, 1, 0), 3)))
+    return paddle.tile(
+        shaped(d, 0, 3)[1], d.listed(d.several(d.between(0, 4), d.pick(1, 1, 0), 3))
+    )
 
 
 @recipe
@@ -180,7 +204,10 @@ def roll(d: Draw) -> Any:
 def joining(d: Draw, function: Any, name: str) -> Any:
     shape, dtype = d.shape(name == "concat", 3), d.pick(*EVERY)
     if name == "stack":
-        return function([d.tensor(shape, dtype) for _ in range(d.between(1, 3))], d.axis([*shape, 1]))
+        return function(
+            [d.tensor(shape, dtype) for _ in range(d.between(1, 3))],
+            d.axis([*shape, 1]),
+        )
     axis, parts = d.axis(shape), []
     for _ in range(d.between(1, 3)):
         shape[axis] = d.between(0, 3)
@@ -199,7 +226,11 @@ def splitting(d: Draw, function: Any, name: str) -> Any:
     given = [d.number(size, "int32", 0.15) for size in sections]
     if d.chance():
         given[d.axis(sections)] = -1
-    return function(d.tensor(shape, d.pick(*EVERY)), given, d.pick(axis, d.number(axis % len(shape))))
+    return function(
+        d.tensor(shape, d.pick(*EVERY)),
+        given,
+        d.pick(axis, d.number(axis % len(shape))),
+    )
 
 
 @recipes("unbind unstack")
@@ -213,13 +244,18 @@ def unstacking(d: Draw, function: Any, name: str) -> Any:
 def pad(d: Draw) -> Any:
     shape = d.shape(1)
     x = d.tensor(shape, d.pick(*EVERY))
-    return F.pad(x, d.several(2 * len(shape), d.pick(0, 0, -1), 2), value=d.pick(0.0, 1.5, -2.0))
+    return F.pad(
+        x, d.several(2 * len(shape), d.pick(0, 0, -1), 2), value=d.pick(0.0, 1.5, -2.0)
+    )
 
 
 @recipe
 def pad_image(d: Draw) -> Any:
     shape, last = d.shape(3, 5), d.chance()
-    mode, axes = d.pick("constant", "reflect", "replicate", "circular"), ("L", "HW", "DHW")[len(shape) - 3]
+    mode, axes = (
+        d.pick("constant", "reflect", "replicate", "circular"),
+        ("L", "HW", "DHW")[len(shape) - 3],
+    )
     sizes: Any = d.several(2 * len(axes), d.pick(0, 0, 0, -1), d.pick(1, 2, 5))
     if d.chance(0.2):
         sizes = d.feed(np.array(sizes, d.pick(*INDICES)), None)

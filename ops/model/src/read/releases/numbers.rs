@@ -10,7 +10,9 @@ pub(super) fn restate(it: &mut Editor, release: Release) {
         "hard_shrink" => "inclusive",
         "elementwise_max" | "elementwise_min" => "propagate_nan",
         "equal" | "not_equal" | "equal_all" => "exact",
-        "reduce_mean" if release.since(3, 1) => return mean(it),
+        "reduce_mean" if release.since(3, 1) && !it.flag("reduce_all") => {
+            return mean(it);
+        }
         "reduce_sum" if release.since(3, 1) => return sum(it),
         _ => return,
     };
