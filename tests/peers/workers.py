@@ -35,10 +35,11 @@ def each(work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[tuple[T, R | Non
             process.start()
             theirs.close()
             running[ours] = process, batch
-        for pipe in wait(list(running)):
+        ready: list[Any] = wait(list(running))
+        for pipe in ready:
             process, batch = running[pipe]
             try:
-                result = pipe.recv()  # type: ignore[union-attr]
+                result = pipe.recv()
                 yield batch.pop(0), result
             except EOFError:
                 process.join()

@@ -35,6 +35,10 @@ class Draw:
     def pick(self, *options: T) -> T:
         return self.random.choice(options)
 
+    def build(self, *options: Callable[[], Any]) -> Any:
+        """Calls one of these."""
+        return self.random.choice(options)()
+
     def chance(self, share: float = 0.5) -> bool:
         return self.random.random() < share
 

@@ -32,7 +32,7 @@ fn prelu(g: &mut Context, x: &Val, alpha: &Val, data_format: DataFormat, mode: P
 
 #[lowering(ops::ThresholdedRelu, target = Onnx)]
 fn thresholded_relu(x: &Val, threshold: f32, value: f32) -> Val {
-    x.greater(threshold).select(x, (x * 0).affine(1, value))
+    x.greater(threshold).select(x, (x * 0.0).affine(1, value))
 }
 
 #[lowering(ops::Elu, target = Onnx)]
@@ -69,7 +69,7 @@ fn gelu(g: &mut Context, x: &Val, approximate: bool) -> Val {
 fn logsigmoid(g: &mut Context, x: &Val) -> Val {
     // In this form no exponential overflows.
     let below = x.minimum(0);
-    &below - build::softplus(&-&x.abs()).build(g) + below * 0
+    &below - build::softplus(&-&x.abs()).build(g) + below * 0.0
 }
 
 #[lowering(ops::Hardsigmoid, target = Onnx)]
@@ -121,7 +121,7 @@ fn hardshrink(x: &Val, threshold: f32, inclusive: bool) -> Val {
 #[lowering(ops::Softshrink, target = Onnx)]
 fn softshrink(x: &Val, threshold: f32) -> Val {
     // Paddle multiplies by masks, so what is not finite becomes NaN.
-    x - x.clip(-threshold, threshold) + x * 0
+    x - x.clip(-threshold, threshold) + x * 0.0
 }
 
 /// Of a tensor with no axes the result is `alone`, whatever it holds.

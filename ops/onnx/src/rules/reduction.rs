@@ -67,7 +67,7 @@ fn whole_product(x: &Val, axis: i64) -> Val {
         let factor = |at| x.slice(axis, at, at + 1);
         return (1..len).fold(factor(0), |product, at| product * factor(at));
     }
-    let (g, ones) = (x.context(), (x * 0).reduce_sum(&[axis], true) + 1);
+    let (g, ones) = (x.context(), (x * 0.0).reduce_sum(&[axis], true) + 1);
     let (types, goes_on) = ([ones.type_of()], g.scalar(DataType::Bool, true));
     let (body, _) = g.loop_body(&types, |at, product| {
         vec![goes_on.clone(), &product[0] * x.gather(axis, &at.as_list())]

@@ -117,7 +117,7 @@ fn searchsorted(sorted_sequence: &Val, values: &Val, out_int32: bool, right: boo
     };
     if is_float(values.dtype()) {
         // Paddle puts whatever is not finite at the end.
-        passed = passed.or((wanted * 0).is_nan());
+        passed = passed.or((wanted * 0.0).is_nan());
     }
     let dtype = if out_int32 {
         DataType::I32

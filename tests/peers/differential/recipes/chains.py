@@ -16,7 +16,7 @@ def constant(d: Draw, *shape: int) -> Any:
 def plain_step(d: Draw, x: Any) -> Any:
     """One op that keeps the shape, and is continuous."""
     factor = d.pick(0.5, 2.0, -1.0, 1.0, 0.0)
-    return d.pick(
+    return d.build(
         lambda: F.relu(x),
         lambda: F.relu6(x),
         lambda: paddle.clip(x, d.pick(-1.0, 0.5, None), d.pick(1.0, 3.0, None)),
@@ -32,46 +32,69 @@ def plain_step(d: Draw, x: Any) -> Any:
         lambda: x.astype("float64").astype("float32"),
         lambda: F.softmax(x, d.axis(x.shape)),
         lambda: x - x.mean(d.axis(x.shape), keepdim=True),
-    )()
+    )
+
+
+def image_step(d: Draw, x: Any) -> Any:
+    size, stride, pad = d.between(1, 2), d.between(1, 2), d.between(0, 1)
+    groups = d.pick(1, 4)
+    return d.build(
+        lambda: plain_step(d, x),
+        lambda: plain_step(d, x),
+        lambda: F.pad(x, d.several(4, 0, 2), "constant", d.pick(0.0, 0.0, 1.0)),
+        lambda: F.pad(x, d.several(4, 0, 1), "constant"),
+        lambda: F.conv2d(
+            x,
+            constant(d, 4, 4 // groups, size, size),
+            None,
+            stride,
+            pad,
+            groups=groups,
+        ),
+        lambda: F.max_pool2d(x, size + 1, stride, pad, ceil_mode=d.chance(0.3)),
+        lambda: F.avg_pool2d(x, size + 1, stride, pad, d.chance(0.3), d.chance()),
+        lambda: F.batch_norm(
+            x,
+            constant(d, 4),
+            constant(d, 4).abs() + 1,
+            constant(d, 4),
+            constant(d, 4),
+        ),
+        lambda: x * constant(d, 4, 1, 1) + constant(d, 1, 4, 1, 1),
+        lambda: F.interpolate(
+            x, scale_factor=d.pick(2, 1.5), mode=d.pick("nearest", "bilinear")
+        ),
+        lambda: x.transpose([0, 1, 3, 2]),
+    )
 
 
 @recipe
 def image_chain(d: Draw) -> Any:
     x = d.tensor([d.between(1, 2), 4, *d.several(2, 5, 9)], fixed=[1])
     for _ in range(d.between(2, 5)):
-        size, stride, pad = d.between(1, 2), d.between(1, 2), d.between(0, 1)
-        groups = d.pick(1, 4)
-        steps = (
-            lambda: plain_step(d, x),
-            lambda: plain_step(d, x),
-            lambda: F.pad(x, d.several(4, 0, 2), "constant", d.pick(0.0, 0.0, 1.0)),
-            lambda: F.pad(x, d.several(4, 0, 1), "constant"),
-            lambda: F.conv2d(
-                x,
-                constant(d, 4, 4 // groups, size, size),
-                None,
-                stride,
-                pad,
-                groups=groups,
-            ),
-            lambda: F.max_pool2d(x, size + 1, stride, pad, ceil_mode=d.chance(0.3)),
-            lambda: F.avg_pool2d(x, size + 1, stride, pad, d.chance(0.3), d.chance()),
-            lambda: F.batch_norm(
-                x,
-                constant(d, 4),
-                constant(d, 4).abs() + 1,
-                constant(d, 4),
-                constant(d, 4),
-            ),
-            lambda: x * constant(d, 4, 1, 1) + constant(d, 1, 4, 1, 1),
-            lambda: F.interpolate(
-                x, scale_factor=d.pick(2, 1.5), mode=d.pick("nearest", "bilinear")
-            ),
-            lambda: x.transpose([0, 1, 3, 2]),
-        )
-        x = d.pick(*steps)()
+        x = image_step(d, x)
     d.cancels(3)
     return x
+
+
+def matrix_step(d: Draw, x: Any, size: int) -> Any:
+    rank = len(x.shape)
+    if not rank:
+        return x
+    other = [size] * d.between(1, 3)
+    return d.build(
+        lambda: plain_step(d, x),
+        lambda: x.transpose(d.random.sample(range(rank), rank)),
+        lambda: x.transpose(d.random.sample(range(rank), rank)),
+        lambda: paddle.matmul(x, d.weight(other), d.chance(0.3), d.chance(0.3)),
+        lambda: paddle.matmul(d.tensor(other), x, d.chance(0.3), d.chance(0.3)),
+        lambda: x + d.weight(d.narrower([size] * rank)),
+        lambda: x * d.pick(0.5, -2.0),
+        lambda: d.pick(paddle.sum, paddle.max, paddle.mean)(x, d.axis(x.shape)),
+        lambda: x.flip(d.axis(x.shape)),
+        lambda: paddle.stack([x[nth] for nth in range(size)], d.axis(x.shape)),
+        lambda: x.reshape([-1, size]).reshape(paddle.shape(x)),
+    )
 
 
 @recipe
@@ -79,24 +102,7 @@ def matrix_chain(d: Draw) -> Any:
     size = d.between(1, 4)
     x = d.tensor([size] * d.between(1, 4))
     for _ in range(d.between(2, 5)):
-        rank = len(x.shape)
-        if not rank:
-            break
-        other = [size] * d.between(1, 3)
-        steps = (
-            lambda: plain_step(d, x),
-            lambda: x.transpose(d.random.sample(range(rank), rank)),
-            lambda: x.transpose(d.random.sample(range(rank), rank)),
-            lambda: paddle.matmul(x, d.weight(other), d.chance(0.3), d.chance(0.3)),
-            lambda: paddle.matmul(d.tensor(other), x, d.chance(0.3), d.chance(0.3)),
-            lambda: x + d.weight(d.narrower([size] * rank)),
-            lambda: x * d.pick(0.5, -2.0),
-            lambda: d.pick(paddle.sum, paddle.max, paddle.mean)(x, d.axis(x.shape)),
-            lambda: x.flip(d.axis(x.shape)),
-            lambda: paddle.stack([x[nth] for nth in range(size)], d.axis(x.shape)),
-            lambda: x.reshape([-1, size]).reshape(paddle.shape(x)),
-        )
-        x = d.pick(*steps)()
+        x = matrix_step(d, x, size)
     d.cancels(10)
     return x
 

@@ -175,7 +175,7 @@ def large_integers(d: Draw) -> Any:
     top = 2 ** d.pick(25, 29) if dtype == "int32" else 2 ** d.pick(31, 33, 55)
     x, y = (d.feed((d.values(shape, dtype) + top) * d.pick(1, -1)) for _ in range(2))
     small = d.feed(np.abs(d.values(shape, dtype)) + 1)
-    return d.pick(
+    return d.build(
         lambda: [x + y, x - y, x == y, x < y],
         lambda: [
             paddle.maximum(x, y),
@@ -190,7 +190,7 @@ def large_integers(d: Draw) -> Any:
         lambda: [paddle.sort(x), paddle.argmax(x)],
         lambda: [x + 1, x * 2, -x],
         lambda: paddle.clip(x, 0),
-    )()
+    )
 
 
 @recipe
@@ -207,7 +207,7 @@ def mixed_dtypes(d: Draw) -> Any:
     shape = d.shape()
     x, y = (d.tensor(shape, d.pick(*NUMBERS, "bool")) for _ in range(2))
     y = d.pick(y, y, 2, 0.5, -1.5)
-    return d.pick(
+    return d.build(
         lambda: x + y,
         lambda: y - x,
         lambda: x * y,
@@ -217,7 +217,7 @@ def mixed_dtypes(d: Draw) -> Any:
         lambda: x < y,
         lambda: x == y,
         lambda: paddle.where(x > 0, x, y),
-    )()
+    )
 
 
 @recipes("bitwise_and bitwise_or bitwise_xor bitwise_not")

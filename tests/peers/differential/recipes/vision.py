@@ -280,14 +280,14 @@ def box_coder(d: Draw) -> Any:
         d.chance(0.7),
     )
     count = rows if decode and axis else columns
-    priors = d.feed(boxes(d, [count], 8) + np.float32([0, 0, 3, 3]), [1])
+    priors = d.feed(boxes(d, [count], 8) + np.array([0, 0, 3, 3], "float32"), [1])
     variance = d.pick([0.1, 0.1, 0.2, 0.2], None) or d.feed(
         scores(d, [count, 4]) + 0.1, [1]
     )
     targets = (
         d.values([rows, columns, 4], "float32")
         if decode
-        else boxes(d, [rows], 8) + np.float32([0, 0, 3, 3])
+        else boxes(d, [rows], 8) + np.array([0, 0, 3, 3], "float32")
     )
     code = "decode_center_size" if decode else "encode_center_size"
     return ops.box_coder(
