@@ -37,8 +37,13 @@ SAMPLES: dict[str, list[Any]] = {
     "FLOAT64S": [[1.0], []],
     "STRING": [],
 }
-# Most strings have a closed set of values, and keep their default.
-STRINGS = {"str_value": ["", "1.5"], "pooling_type": ["max"], "equation": ["ij->ji"]}
+# Most strings have a closed set of values, and keep their default. Other attributes have a range.
+BY_NAME: dict[str, list[Any]] = {
+    "bit_length": [8, 4],
+    "str_value": ["", "1.5"],
+    "pooling_type": ["max"],
+    "equation": ["ij->ji"],
+}
 # Where Paddle has no mapping function, it derives the arguments from the op's slots instead.
 NO_MAPPING = {"error": "no mapping function"}
 
@@ -90,13 +95,17 @@ def attributes(schema: Json) -> dict[str, tuple[str, list[Any]]]:
     for attr in schema["attrs"]:
         if attr["type"] in SAMPLES:
             default = [attr["default"]] if "default" in attr else []
-            samples = STRINGS.get(attr["name"], default + SAMPLES[attr["type"]])
+            samples = BY_NAME.get(attr["name"], default + SAMPLES[attr["type"]])
             found[attr["name"]] = (attr["type"], samples)
     return found
 
 
-def requests(schema: Json) -> Iterator[Json]:
-    attrs = attributes(schema)
+def requests(schema: Json, only: Json) -> Iterator[Json]:
+    """`only` has the supported values of some attributes, and the inputs that must be empty."""
+    attrs = {
+        name: (stored, only.get(name, samples))
+        for name, (stored, samples) in attributes(schema).items()
+    }
     slots = [(side, slot) for side in ("inputs", "outputs") for slot in schema[side]]
     optional = [
         at
@@ -107,7 +116,7 @@ def requests(schema: Json) -> Iterator[Json]:
     def request(empty: list[int], kinds: dict[int, str], values: Json) -> Json:
         made: Json = {"op": schema["op"], "inputs": {}, "outputs": {}, "attrs": {}}
         for at, (side, slot) in enumerate(slots):
-            if at not in empty:
+            if at not in empty and only.get(slot["name"]) != []:
                 count = 2 if slot.get("duplicable") else 1
                 made[side][slot["name"]] = [kinds.get(at, "dense")] * count
         for name, (stored, samples) in attrs.items():
@@ -144,10 +153,16 @@ def ask(command: list[str], lines: list[str]) -> list[Json]:
 
 def main() -> None:
     opreg = os.environ["OPREG"]
-    known = {op["op"] for op in ask([opreg, "list", "--json"], [])}
+    known = {op["op"]: op.get("only", {}) for op in ask([opreg, "list", "--json"], [])}
     text = (REFERENCE / "paddle/2.6.2/schemas.jsonl").read_text(encoding="utf-8")
     schemas = [s for s in map(json.loads, text.splitlines()) if s["op"] in known]
-    lines = sorted({json.dumps(r) for schema in schemas for r in requests(schema)})
+    lines = sorted(
+        {
+            json.dumps(r)
+            for schema in schemas
+            for r in requests(schema, known[schema["op"]])
+        }
+    )
     probe = [os.environ["PADDLE2_PYTHON"], str(REFERENCE / "tools/probe.py"), "map"]
     answers = zip(
         map(json.loads, lines),

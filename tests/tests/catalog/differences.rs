@@ -21,13 +21,27 @@ pub(crate) const DELIBERATE: &[(&str, Differences)] = &[
             ("quantize_linear dequantize_linear", "qmax: added"),
             ("range", "dtype: added"),
             ("round", "decimals: added"),
-            ("round", "to_even: added"),
             ("thresholded_relu", "value: added"),
+        ],
+    ),
+    (
+        "The importer sets the attribute for a release that computes the op otherwise.",
+        &[
+            ("elementwise_max elementwise_min", "propagate_nan: added"),
+            ("equal equal_all not_equal", "exact: added"),
+            ("grid_sampler round", "to_even: added"),
+            ("hard_shrink", "inclusive: added"),
+            (INTERPOLATIONS, "centre_single: added"),
+            (INTERPOLATIONS, "double_scale: added"),
+            ("set_value strided_slice", "python_bounds: added"),
         ],
     ),
     (
         "An earlier release saves the attribute, and the result depends on it.",
         &[
+            ("conv2d", "fuse_activation: added"),
+            ("conv2d", "fuse_relu: added"),
+            ("conv2d", "fuse_residual_connection: added"),
             ("relu6", "threshold: extra false"),
             ("roll", "dims: added"),
             ("set_value", "bool_values: added"),
@@ -134,6 +148,8 @@ pub(crate) const DELIBERATE: &[(&str, Differences)] = &[
 ];
 
 const POOLS_WITH_INDEX: &str = "max_pool2d_with_index max_pool3d_with_index";
+const INTERPOLATIONS: &str = "bicubic_interp_v2 bilinear_interp_v2 linear_interp_v2 \
+                              nearest_interp_v2 trilinear_interp_v2";
 const ONEDNN_TYPED: &str = "flatten2 matmul split sum transpose";
 const REDUCTIONS: &str = "reduce_all reduce_amax reduce_amin reduce_any reduce_max reduce_mean \
                           reduce_min reduce_prod";
