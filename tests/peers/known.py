@@ -12,7 +12,7 @@ OPEN = (
     "NaN in a maximum",
     "an extreme of nothing",
     # These two depend on the element's place in the tensor.
-    "a power of minus infinity",
+    "an odd power of minus zero or infinity",
     "the root of infinity",
     # The CPU kernel gives NaN or crashes, and the GPU kernel gives zeros.
     "a box with no samples",
@@ -21,6 +21,7 @@ OPEN = (
 # Programs that are not tried, since Paddle's result is whatever its memory holds.
 UNDEFINED = (
     "an index into nothing",
+    "a batch norm with no scale, in Paddle 2",
     "a result that is never written",
     "a result of another dtype than Paddle declares",
     "a negative index or axis in Paddle 2",
@@ -158,6 +159,7 @@ STOPS: list[tuple[str, str, str]] = [
         "reshape|outer|inner|(put|take)_along_axis",
         r"Reshape node",
     ),
+    ("a layer norm of nothing", "layer_norm", r"must be at least 1, got 0"),
     ("a write into an empty tensor", "set_item", r"Squeeze node.*Name:.set_value"),
     (
         "copies of an edge that does not exist",
@@ -172,7 +174,7 @@ STOPS: list[tuple[str, str, str]] = [
 ]
 
 # The cases whose rank a run may find to be other than the declared one, as it does in Paddle.
-OF_ANY_RANK = r"squeeze.*"
+OF_ANY_RANK = r"(squeeze|get_item).*"
 
 
 def refusal(entries: list[tuple[str, str, str]], case: str, line: str) -> str | None:

@@ -60,6 +60,9 @@ def export(folder: Path) -> None:
     )
     feed = {name: d.feeds[name].copy() for name in names}
     outputs = executor.run(saved, feed=feed, fetch_list=fetches, return_numpy=False)
+    if d.facts.pop("finite", False):
+        is_finite = all(np.isfinite(np.array(output)).all() for output in outputs)
+        d.leaves_open("an extreme of nothing", not is_finite)
     for key in names:
         np.save(folder / f"{key}.npy", d.feeds[key])
     for index, output in enumerate(outputs):

@@ -9,7 +9,6 @@ use shape::{Bin, Bins, Pooling, Sweep};
 struct Regular {
     kernel: Vec<i64>,
     window: Window,
-    ceil: bool,
     counts_padding: bool,
 }
 
@@ -23,7 +22,7 @@ impl Regular {
         Some(Self {
             kernel: sweeps.iter().map(|sweep| sweep.kernel).collect(),
             window: window(x, &sweeps),
-            ceil: sweeps.iter().any(|sweep| sweep.ceil),
+
             counts_padding,
         })
     }
@@ -32,7 +31,7 @@ impl Regular {
         let call = build::max_pool(x, &self.kernel).strides(&self.window.strides);
         match self.window.same {
             true => call.auto_pad(onnx::AutoPad::SameUpper),
-            false => call.pads(&self.window.pads).ceil_mode(self.ceil),
+            false => call.pads(&self.window.pads),
         }
     }
 
@@ -42,7 +41,6 @@ impl Regular {
             true => call.auto_pad(onnx::AutoPad::SameUpper),
             false => call
                 .pads(&self.window.pads)
-                .ceil_mode(self.ceil)
                 .count_include_pad(self.counts_padding),
         }
     }
@@ -77,14 +75,16 @@ fn regular_sweep(bins: &Bins, size: Option<i64>, counts_padding: bool) -> Option
     // Paddle divides by less than a window that is larger than its padded image.
     let fits = size.is_some() || sweep.stride == 1 || sweep.kernel <= before + 1 + after;
     let counts_alike = !counts_padding || before == after && !sweep.ceil && fits;
-    let sweep = match size {
-        // ONNX rounds up to no position where the image is much smaller than the window.
-        None if sweep.ceil => Sweep {
-            fixed_padding: Some([before, after + sweep.stride - 1]),
+    // ONNX's `ceil_mode` gives no position where the image is much smaller than the window.
+    let fixed_padding = Some([before, (after + sweep.stride).min(sweep.kernel) - 1]);
+    let sweep = if sweep.ceil {
+        Sweep {
+            fixed_padding,
             ceil: false,
             ..sweep
-        },
-        _ => sweep,
+        }
+    } else {
+        sweep
     };
     (is_filled && counts_alike && before.max(after) < sweep.kernel).then_some(sweep)
 }

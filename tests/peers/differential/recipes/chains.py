@@ -73,6 +73,7 @@ def image_chain(d: Draw) -> Any:
     x = d.tensor([d.between(1, 2), 4, *d.several(2, 5, 9)], fixed=[1])
     for _ in range(d.between(2, 5)):
         x = image_step(d, x)
+    d.facts["finite"] = True
     d.cancels(3)
     return x
 

@@ -33,7 +33,7 @@ def any_tensor(d: Draw, dtypes: tuple[str, ...] = EVERY) -> Any:
     isfinite logical_not is_empty relu relu6 sigmoid silu swish hardswish mish softsign
     log_sigmoid tanhshrink frac deg2rad""")
 def unary(d: Draw, function: Any, name: str) -> Any:
-    if name in ("tanhshrink", "log_sigmoid", "mish"):
+    if name in ("tanhshrink", "log_sigmoid", "mish", "silu", "swish", "sigmoid"):
         d.cancels(0.01)
     x, values = any_tensor(d), d.feeds["x0"]
     d.leaves_open("NaN in a maximum", name == "relu" and np.isnan(values).any())
@@ -100,8 +100,12 @@ def power_of_number(d: Draw) -> Any:
     values = d.feeds["x0"]
     if values.dtype.kind == "i":
         avoid("an integer to a negative power, which hangs", exponent <= -1)
+    is_signed = np.isneginf(values) | (values == 0) & np.signbit(values) & (
+        exponent < 0
+    )
     d.leaves_open(
-        "a power of minus infinity", exponent == 5 and np.isneginf(values).any()
+        "an odd power of minus zero or infinity",
+        exponent in (5, -1) and is_signed.any(),
     )
     return paddle.pow(x, exponent)
 

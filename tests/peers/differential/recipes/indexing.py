@@ -24,7 +24,7 @@ def avoid_beyond(size: int, start: int | None, end: int | None, step: int) -> No
     )
     avoid(
         "a strided range that lies past the end, in Paddle 2",
-        RELEASE < (3, 0) and beyond,
+        RELEASE < (3, 0) and (beyond or not size and step < 0),
     )
 
 
@@ -101,6 +101,9 @@ def gathering(d: Draw, function: Any, name: str) -> Any:
     avoid(
         "a negative index or axis in Paddle 2",
         RELEASE < (3, 0) and name == "gather" and axis < 0,
+    )
+    avoid(
+        "a result that is never written", name == "gather" and axis < 0 and 0 in picks
     )
     index = d.feed(d.indices(picks, shape[axis], 0.2), [1] * (len(picks) == 2))
     return function(x, index, d.number(axis, "int32", 0.1 * (name == "gather")))

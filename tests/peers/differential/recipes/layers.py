@@ -6,7 +6,7 @@ import numpy as np
 import paddle
 from paddle.nn import functional as F
 
-from ..draw import FLOATS, Draw, recipe, recipes, saved_op
+from ..draw import FLOATS, RELEASE, Draw, avoid, recipe, recipes, saved_op
 
 
 def layout(d: Draw, count: int) -> str:
@@ -125,6 +125,10 @@ def normalisation(d: Draw, function: Any, name: str) -> Any:
     epsilon = d.pick(1e-5, 1e-3, 0.5)
     d.cancels(10)
     if name == "batch_norm":
+        avoid(
+            "a batch norm with no scale, in Paddle 2",
+            RELEASE < (3, 0) and scale is None,
+        )
         mean, variance = (
             d.feed(np.abs(d.values([channels], dtype)), None) for _ in range(2)
         )

@@ -7,7 +7,7 @@ import paddle
 from paddle.nn import functional as F
 from paddle.vision import ops
 
-from ..draw import FLOATS, NUMBERS, Draw, recipe, recipes, saved_op
+from ..draw import FLOATS, NUMBERS, Draw, avoid, recipe, recipes, saved_op
 from .layers import image, layout
 
 
@@ -16,6 +16,9 @@ def resizing(d: Draw, mode: str, count: int) -> Any:
     dtype = d.pick(*FLOATS, *["float32"] * 6, "uint8")
     sizes = d.several(count, 1, d.pick(4, 12, 60 if count < 3 else 8))
     x = image(d, form, d.between(1, 3), sizes, dtype)
+    avoid(
+        "a result that is never written", mode == "bicubic" and not d.feeds["x0"].size
+    )
     more: dict[str, Any] = {
         "align_corners": mode != "nearest" and d.chance(0.3),
         "align_mode": d.between(0, 1),
