@@ -24,6 +24,21 @@ pub(crate) struct Param {
     pub ty: Type,
 }
 
+impl Item {
+    /// The `Builder` of a first parameter `g: &mut Builder`.
+    pub(crate) fn builder(&self) -> Result<&Type> {
+        match self.params.first().map(|param| &param.ty) {
+            Some(Type::Reference(to)) if to.mutability.is_some() => Ok(&to.elem),
+            _ => Err(Error::new(
+                self.params
+                    .first()
+                    .map_or(self.end_of_params, |param| param.name.span()),
+                "the first parameter must be the graph that is built on: `g: &mut Builder`",
+            )),
+        }
+    }
+}
+
 impl Parse for Item {
     fn parse(input: ParseStream) -> Result<Self> {
         let attrs = input.call(Attribute::parse_outer)?;

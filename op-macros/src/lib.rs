@@ -9,11 +9,12 @@ mod item;
 mod manifest;
 mod module;
 mod options;
+mod rewrite;
 mod spec;
 mod table;
 mod tokens;
 
-use op_spec::contract::Role;
+use function::Kind;
 use proc_macro::TokenStream;
 
 /// Fills a module with a struct for each op of a YAML file or folder, and registers them.
@@ -72,16 +73,17 @@ pub fn arg_map(options: TokenStream, function: TokenStream) -> TokenStream {
 /// | `name = scale_sr` | Which of the op's kernels; by default the one named like the function, or else the first |
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
-    register(Role::Kernel, options, function)
+    register(Kind::Kernel, options, function)
 }
 
 /// Checks a function against an op's `infer_meta`, and registers it.
 ///
 /// `#[infer_meta(nn::Scale)]`. The function is written as a kernel is, over `TensorMeta`, and serves
-/// every op that names the same `infer_meta.func`.
+/// every op that names the same `infer_meta.func`. With `over = Type` it is written over that type,
+/// such as one that also follows a tensor's elements.
 #[proc_macro_attribute]
 pub fn infer_meta(options: TokenStream, function: TokenStream) -> TokenStream {
-    register(Role::InferMeta, options, function)
+    register(Kind::InferMeta, options, function)
 }
 
 /// Checks a function against an op's arguments, and registers it as the op's rule for a target.
@@ -90,7 +92,47 @@ pub fn infer_meta(options: TokenStream, function: TokenStream) -> TokenStream {
 /// takes all arguments of each op that it names.
 #[proc_macro_attribute]
 pub fn lowering(options: TokenStream, function: TokenStream) -> TokenStream {
-    register(Role::Op, options, function)
+    register(Kind::Lowering, options, function)
+}
+
+/// Checks a function against an op's arguments, and registers it as what the op is in terms of others.
+///
+/// `#[decomposition(nn::Silu)] fn silu(g: &mut Builder, x: &Val) -> Val`, with the types of
+/// `op_model::rewrite`. A backend or target that lacks the op gets the ops that this builds.
+#[proc_macro_attribute]
+pub fn decomposition(options: TokenStream, function: TokenStream) -> TokenStream {
+    register(Kind::Decomposition, options, function)
+}
+
+/// Registers the gradient of an op whose YAML gives it none.
+///
+/// `#[gradient(nn::Sin)] fn sin(g: &mut GradientBuilder, x: &Variable, out_grad: &Variable) -> Variable`.
+/// The function takes the inputs, the gradients of the outputs and the attributes, and gives the
+/// gradients of the inputs.
+#[proc_macro_attribute]
+pub fn gradient(options: TokenStream, function: TokenStream) -> TokenStream {
+    register(Kind::Gradient, options, function)
+}
+
+/// Checks a pattern of ops against their YAML, and registers a function that replaces it.
+///
+/// `#[rewrite(pass = "fuse", nn::Relu(x = nn::Add(x, y)))]`. The function takes `g: &mut Builder`,
+/// then in any order a `Matched<nn::Add>` for each op whose attributes it reads, and the tensors
+/// that the pattern names. It gives the new results of the outermost op, or `None` to decline.
+///
+/// | In an op's brackets | Meaning |
+/// |---|---|
+/// | `x` | The input `x` is the parameter `x` |
+/// | `x = a` | It is the parameter `a`. Two inputs of one name must be the same tensor. |
+/// | `x = nn::Add(..)`, `x = a @ nn::Add(..)` | It is the first result of such an op, and nothing else reads that op's results |
+#[proc_macro_attribute]
+pub fn rewrite(options: TokenStream, function: TokenStream) -> TokenStream {
+    let mut all = or_with_item(
+        rewrite::expand(options.into(), function.clone().into()),
+        TokenStream::new(),
+    );
+    all.extend(function);
+    all
 }
 
 /// Gives a struct a parser and a printer as a type of a dialect, and registers it.
@@ -105,9 +147,9 @@ pub fn derive_dialect_type(item: TokenStream) -> TokenStream {
     )
 }
 
-fn register(role: Role, options: TokenStream, function: TokenStream) -> TokenStream {
+fn register(kind: Kind, options: TokenStream, function: TokenStream) -> TokenStream {
     let mut all = or_with_item(
-        function::expand(role, options.into(), function.clone().into()),
+        function::expand(kind, options.into(), function.clone().into()),
         TokenStream::new(),
     );
     all.extend(function);

@@ -47,11 +47,13 @@ pub use attr::{
 };
 pub use desc::{Filled, OpDesc, SavedOp, Variable};
 pub use error::{Error, ErrorKind, Result};
-pub use function::{KernelKey, Operand, Position, Prepared};
-pub use gradient::NO_GRADIENT;
+pub use function::{KernelKey, Matched, Operand, Position, Prepared};
+pub use gradient::{GradientBuilder, NO_GRADIENT};
 pub use mapping::{Mapping, Signature};
 pub use op::Op;
-pub use op_macros::{DialectType, Op, arg_map, infer_meta, kernel, lowering, ops};
+pub use op_macros::{
+    DialectType, Op, arg_map, decomposition, gradient, infer_meta, kernel, lowering, ops, rewrite,
+};
 pub use op_spec as spec;
 pub use op_spec::{
     AttrType, DataType, Layout, Place, Scalar, Schema, Target, TensorKind, TensorType, Value,
@@ -72,6 +74,10 @@ pub mod __private {
     pub use crate::function::{
         Call, Host, Instance, Named, Param, ParamType, Probe, Registered, Request, Run,
         Unsupported, Verdict, check, check_field, check_saved_names,
+    };
+    pub use crate::function::{
+        Captured, Found, Pattern, PatternInput, Replacement, Rewrite, RunRewrite, check_input,
+        input_index, matched,
     };
     pub use crate::mapping::{ArgMap, WrittenSignature};
     pub use crate::registry::DialectInfo;

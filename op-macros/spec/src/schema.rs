@@ -33,6 +33,8 @@ pub struct Schema {
     pub manual_mapping: bool,
     /// Whether Paddle defines the saved op in C++, so that its YAML only comes close.
     pub approximate: bool,
+    /// What passes may assume of it.
+    pub traits: Traits,
     /// The function that gives the outputs' shapes and dtypes.
     pub infer_meta: Option<InferMeta>,
     /// The definition name of the op that this one is the gradient of.
@@ -77,6 +79,37 @@ impl Schema {
             }
         }
         slots
+    }
+}
+
+/// What passes may assume of an op. Of one that declares nothing they assume nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
+    /// Its results depend only on its arguments, and it has no other effect. So it may be computed
+    /// ahead, merged with an equal op, or removed if nothing reads it.
+    pub pure: bool,
+    /// Its first two inputs may change places if they have one dtype.
+    pub commutative: bool,
+    /// Its one result has the dtype of its first input, and the shape that all inputs broadcast to.
+    pub elementwise: bool,
+}
+
+impl Traits {
+    /// Those that it has, as YAML names them.
+    pub fn names(self) -> Vec<&'static str> {
+        let Self {
+            pure,
+            commutative,
+            elementwise,
+        } = self;
+        let all = [
+            ("pure", pure),
+            ("commutative", commutative),
+            ("elementwise", elementwise),
+        ];
+        all.into_iter()
+            .filter_map(|(name, has)| has.then_some(name))
+            .collect()
     }
 }
 

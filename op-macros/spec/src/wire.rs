@@ -157,8 +157,9 @@ macro_rules! structs {
 structs! {
     Schema {
         name saved rust_name doc inputs attrs extra_attrs outputs kernels dtype_from target_from
-        layout_from manual_mapping approximate infer_meta forward gradient checkpoints checkpoints_overlooked
+        layout_from manual_mapping approximate traits infer_meta forward gradient checkpoints checkpoints_overlooked
     }
+    Traits { pure commutative elementwise }
     Slot { name saved list optional intermediate extra in_place_of harmless only_empty }
     Attr {
         name saved ty stored default optional tensor tensor_list slots_unlisted support_tensor choices

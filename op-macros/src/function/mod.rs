@@ -1,4 +1,4 @@
-//! `#[kernel]`, `#[infer_meta]` and `#[lowering]`: an adapter, a check and a registration.
+//! `#[kernel]` and the macros like it: an adapter, a check and a registration.
 //!
 //! The macro knows nothing of the op. It describes the function in a constant, and a `const fn` of
 //! `op-registry` holds that against the contract that the op's struct carries.
@@ -6,17 +6,22 @@
 mod parse;
 
 use crate::tokens::{self, Extent};
-use op_spec::{Layout, contract::Role, naming};
-use parse::{Function, Options, Param, elide_lifetimes};
+use op_spec::{Layout, naming};
+use parse::{Function, Options, Param};
+pub(crate) use parse::{Kind, elide_lifetimes};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Error, Result, ReturnType, Type, spanned::Spanned};
 
-pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let options = Options::parse(role, options)?;
+pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let options = Options::parse(kind, options)?;
     let function = Function::parse(item, &options)?;
     let krate = crate::manifest::krate();
-    let host_items = host_items(role, options.host.as_ref(), &krate);
+    let host = match kind {
+        Kind::Decomposition => Some(function.item.builder()?),
+        _ => options.host.as_ref(),
+    };
+    let host_items = host_items(kind, host, &krate);
     let layout = layout(options.layout.as_ref(), &krate)?;
     let instances = match options.dtypes.as_slice() {
         [] => vec![instance(&function, None, &krate)],
@@ -72,16 +77,25 @@ pub(crate) fn expand(role: Role, options: TokenStream, item: TokenStream) -> Res
 }
 
 /// Declares the host, its tensor `__V` and its context `__C`.
-fn host_items(role: Role, host: Option<&Type>, krate: &TokenStream) -> TokenStream {
-    let Some(host) = host else {
-        return quote! {
-            type __V = #krate::TensorMeta;
-            type __C = ();
-            const __HOST: __private::Host = __private::Host::Shapes;
-        };
+fn host_items(kind: Kind, host: Option<&Type>, krate: &TokenStream) -> TokenStream {
+    let fixed = |tensor, context, value| {
+        quote! {
+            type __V = #tensor;
+            type __C = #context;
+            const __HOST: __private::Host = __private::Host::#value;
+        }
     };
-    let (bound, value) = match role {
-        Role::Kernel => (
+    let (bound, value) = match (kind, host) {
+        (Kind::Gradient, _) => {
+            return fixed(
+                quote!(#krate::Variable),
+                quote!(#krate::GradientBuilder),
+                quote!(Gradient),
+            );
+        }
+        (_, None) => return fixed(quote!(#krate::TensorMeta), quote!(()), quote!(Shapes)),
+        (Kind::InferMeta, _) => return fixed(quote!(#host), quote!(()), quote!(Shapes)),
+        (Kind::Kernel, _) => (
             quote!(Backend),
             quote!(Backend(&<#host as #krate::Backend>::INFO)),
         ),

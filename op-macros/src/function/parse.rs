@@ -3,15 +3,24 @@
 use crate::item::{self, Item};
 use crate::options::{self, Name};
 use crate::tokens::regroup;
-use op_spec::contract::Role;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Error, GenericParam, Generics, Path, Result, Type};
 
+/// Which macro is being expanded.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Kernel,
+    InferMeta,
+    Lowering,
+    Decomposition,
+    Gradient,
+}
+
 #[derive(Default)]
 pub(super) struct Options {
     pub ops: Vec<Path>,
-    /// The backend or the target.
+    /// The backend, the target, or the tensor type of a shape function.
     pub host: Option<Type>,
     pub name: Option<Name>,
     pub layout: Option<Ident>,
@@ -19,14 +28,16 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn parse(role: Role, tokens: TokenStream) -> Result<Self> {
-        let (keys, usage): (&[_], _) = match role {
-            Role::Kernel => (
+    pub(super) fn parse(kind: Kind, tokens: TokenStream) -> Result<Self> {
+        let (keys, usage): (&[_], _) = match kind {
+            Kind::Kernel => (
                 &["backend", "dtypes", "name", "layout"],
                 "`#[kernel(nn::Scale, backend = Cpu)]`",
             ),
-            Role::Op => (&["target"], "`#[lowering(nn::Scale, target = Onnx)]`"),
-            _ => (&[], "`#[infer_meta(nn::Scale)]`"),
+            Kind::Lowering => (&["target"], "`#[lowering(nn::Scale, target = Onnx)]`"),
+            Kind::InferMeta => (&["over"], "`#[infer_meta(nn::Scale)]`"),
+            Kind::Decomposition => (&[], "`#[decomposition(nn::Scale)]`"),
+            Kind::Gradient => (&[], "`#[gradient(nn::Scale)]`"),
         };
         let (mut ops, mut this) = (Vec::new(), Self::default());
         options::parse(
@@ -54,7 +65,8 @@ impl Options {
         let lacking = if ops.is_empty() {
             Some(&"op")
         } else {
-            keys.first().filter(|_| this.host.is_none())
+            keys.first()
+                .filter(|_| this.host.is_none() && kind != Kind::InferMeta)
         };
         match lacking {
             Some(what) => Err(Error::new(
@@ -134,7 +146,7 @@ fn generic(generics: &Generics, options: &Options) -> Result<Option<Ident>> {
     }
 }
 
-pub(super) fn elide_lifetimes(tokens: TokenStream) -> TokenStream {
+pub(crate) fn elide_lifetimes(tokens: TokenStream) -> TokenStream {
     let mut after_quote = false;
     let each = tokens.into_iter().map(|token| {
         let is_lifetime = std::mem::replace(

@@ -93,6 +93,9 @@ const fn not_declared(mut contract: &[u8], op: &[u8], request: &Request) -> Verd
     if matches!(request.host, Host::Shapes) {
         return Verdict::blaming(OP).say("the op `{}` declares no `infer_meta`", &[op]);
     }
+    if matches!(request.host, Host::Gradient) {
+        return Verdict::blaming(OP).say("the op `{}` has its gradient from the YAML", &[op]);
+    }
     let mut verdict = Verdict::blaming(KERNEL_NAME).say(
         "the op `{}` has no kernel `{}`; it declares",
         &[op, request.name.as_bytes()],

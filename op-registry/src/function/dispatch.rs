@@ -1,11 +1,12 @@
 //! Picks the kernel, shape function or lowering rule for a saved op.
 
 use super::bind::{Source, bind};
-use super::{KernelKey, Prepared};
+use super::{KernelKey, Prepared, Run};
 use crate::error::{Error, Result, error};
 use crate::registry::{Candidate, describe_key};
 use crate::{
-    Backend, DataType, Layout, LoweringTarget, Op, OpDesc, Registry, Signature, Target, TensorMeta,
+    Backend, DataType, GradientBuilder, Layout, LoweringTarget, Op, OpDesc, Registry, Signature,
+    Target, TensorMeta, Variable,
 };
 use op_spec::{Argument, contract::Role};
 
@@ -107,6 +108,22 @@ impl Registry {
         op: &Op,
         desc: &dyn OpDesc,
     ) -> Result<Prepared<TensorMeta, ()>> {
+        self.bind_op_infer_meta_over(op, desc)
+    }
+
+    /// Whether the shape function of `op` is registered, and written over `V`.
+    pub fn has_infer_meta_over<V: 'static>(&self, op: &Op) -> bool {
+        let name = op.schema().infer_meta.as_ref().map(|it| &it.func);
+        let found = name.and_then(|name| self.functions.named(Role::InferMeta, op, name).first());
+        found.is_some_and(|(_, instance)| instance.run.is::<Run<V, ()>>())
+    }
+
+    /// Like [`Self::bind_op_infer_meta`], for a function that is written `over = V`.
+    pub fn bind_op_infer_meta_over<V: 'static>(
+        &self,
+        op: &Op,
+        desc: &dyn OpDesc,
+    ) -> Result<Prepared<V, ()>> {
         let (schema, saved) = (op.schema(), &op.schema().saved);
         let infer_meta = schema
             .infer_meta
@@ -169,6 +186,44 @@ impl Registry {
             *candidate,
             inputs.chain(attrs.iter().map(Source::Attr)),
         )
+    }
+}
+
+impl Registry {
+    /// Binds the `#[gradient]` of `op`, if it has one. Beside its own slots, `desc` has the gradient
+    /// of each in a slot that `gradient_of` names.
+    pub(crate) fn bind_gradient(
+        &self,
+        op: &Op,
+        desc: &dyn OpDesc,
+        gradient_of: fn(&str) -> String,
+    ) -> Option<Result<Prepared<Variable, GradientBuilder>>> {
+        let schema = op.schema();
+        let candidate = *self
+            .functions
+            .named(Role::Gradient, op, &schema.name)
+            .first()?;
+        let required = schema.outputs.iter().filter(|slot| slot.is_required());
+        let given: Vec<_> = required.map(|slot| gradient_of(&slot.saved)).collect();
+        let inputs = schema.inputs.iter().map(|slot| &slot.saved).chain(&given);
+        let sources: Vec<_> = inputs
+            .map(|slot| Source::Input(slot))
+            .chain(schema.attrs.iter().map(Source::Attr))
+            .collect();
+        let outputs: Vec<_> = schema
+            .inputs
+            .iter()
+            .map(|slot| gradient_of(&slot.saved))
+            .collect();
+        let outputs: Vec<_> = outputs.iter().map(String::as_str).collect();
+        Some(bind(
+            op,
+            desc,
+            format!("the gradient of `{}`", schema.saved),
+            candidate,
+            &sources,
+            &outputs,
+        ))
     }
 }
 

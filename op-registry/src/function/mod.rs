@@ -8,6 +8,7 @@ mod message;
 mod output;
 mod param;
 mod param_type;
+mod pattern;
 mod prepared;
 mod probe;
 mod saved_names;
@@ -18,6 +19,10 @@ pub use message::Verdict;
 pub use param::Param;
 pub(crate) use param_type::Base;
 pub use param_type::ParamType;
+pub use pattern::{
+    Captured, Found, Matched, Pattern, PatternInput, Replacement, Rewrite, RunRewrite, check_input,
+    input_index, matched,
+};
 pub use prepared::{Call, Operand, Position, Prepared, Run};
 pub use probe::{Probe, Unsupported};
 pub use saved_names::{Named, check_saved_names};
@@ -73,6 +78,7 @@ pub enum Host {
     Backend(&'static BackendInfo),
     Target(&'static str),
     Shapes,
+    Gradient,
 }
 
 impl Host {
@@ -81,6 +87,7 @@ impl Host {
             Self::Backend(_) => Role::Kernel,
             Self::Target(_) => Role::Op,
             Self::Shapes => Role::InferMeta,
+            Self::Gradient => Role::Gradient,
         }
     }
 
@@ -88,7 +95,7 @@ impl Host {
         match self {
             Self::Backend(backend) => backend.name,
             Self::Target(name) => name,
-            Self::Shapes => "",
+            Self::Shapes | Self::Gradient => "",
         }
     }
 }

@@ -86,6 +86,7 @@ impl Functions {
             Host::Backend(_) => format!("kernels `{name}` for {}", describe_key(first)),
             Host::Target(target) => format!("rules that lower `{name}` to `{target}`"),
             Host::Shapes => format!("shape functions `{name}`"),
+            Host::Gradient => format!("gradients of `{name}`"),
         };
         Err(clash(format_args!("{what}"), first.0.place, second.0.place))
     }

@@ -25,6 +25,8 @@ pub enum Role {
     SavedNames,
     /// A kernel whose `param` names what the op does not declare.
     Uncheckable,
+    /// A gradient that is written in Rust, for an op whose YAML gives none.
+    Gradient,
 }
 
 /// A parameter or output as the op declares it. `Name` is `String` or, once encoded, `&[u8]`.

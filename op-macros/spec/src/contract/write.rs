@@ -105,6 +105,34 @@ pub fn kernel(schema: &Schema, kernel: &Kernel) -> Function {
     }
 }
 
+/// It takes the inputs, the gradients of the required outputs and the attributes, and gives the
+/// gradients of the first input and of any that follow.
+fn gradient(schema: &Schema) -> Function {
+    let of = |slot: &Slot, optional| Declared {
+        name: format!("{}_grad", naming::plain(&slot.name)),
+        optional,
+        ..tensor(slot)
+    };
+    let given = schema
+        .outputs
+        .iter()
+        .filter(|slot| slot.is_required())
+        .map(|slot| of(slot, false));
+    let params = schema
+        .inputs
+        .iter()
+        .map(tensor)
+        .chain(given)
+        .chain(schema.attrs.iter().map(attr));
+    let inputs = schema.inputs.iter().enumerate();
+    Function {
+        role: Role::Gradient,
+        name: schema.name.clone(),
+        params: params.collect(),
+        outputs: inputs.map(|(index, slot)| of(slot, index > 0)).collect(),
+    }
+}
+
 fn functions(schema: &Schema) -> Vec<Function> {
     let outputs = || schema.outputs.iter().map(tensor).collect();
     let inputs = (0..schema.inputs.len()).map(|index| input(schema, index));
@@ -136,6 +164,9 @@ fn functions(schema: &Schema) -> Vec<Function> {
             params,
             outputs: outputs(),
         });
+    }
+    if schema.gradient.is_none() && schema.forward.is_none() {
+        all.push(gradient(schema));
     }
     let slots = schema
         .saved_inputs()

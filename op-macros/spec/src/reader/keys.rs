@@ -191,7 +191,11 @@ static DEFINITION: [Key; 22] = [
         Shape::Record(&DATA_TRANSFORM),
         "How Paddle prepares the inputs.",
     ),
-    key("traits", NAMES, "For Paddle's C++."),
+    key(
+        "traits",
+        NAMES,
+        "Any of `pure`, `commutative` and `elementwise`. Other names are for Paddle's C++.",
+    ),
     key("interfaces", NAMES, "For Paddle's C++."),
     key("support_dygraph_mode", Flag, "For Paddle's C++."),
     key("support_tensor", NAMES, "For Paddle's C++."),

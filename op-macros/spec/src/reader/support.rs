@@ -1,15 +1,22 @@
-//! Reads `harmless`, `only` and `omittable`: what an implementation may ignore or refuse.
+//! Reads what an implementation may assume, ignore or refuse: `traits`, `harmless`, `only`, `omittable`.
 
 use super::definition::{Definition, Part};
 use super::limits::MAX_ARGUMENTS;
 use super::node::{Node, Text};
 use super::{Severity, default, faults::Faults};
-use crate::{Attr, Value};
+use crate::{Attr, Traits, Value};
 
 const ARGUMENTS: [Part; 2] = [Part::Input, Part::Attr];
 
 pub(super) fn resolve(op: &mut Definition, faults: &mut Faults) {
     let entry = op.entry;
+    let traits = entry.names_of("traits");
+    let has = |name: &str| traits.iter().any(|found| **found == *name);
+    op.schema.traits = Traits {
+        pure: has("pure"),
+        commutative: has("commutative"),
+        elementwise: has("elementwise"),
+    };
     let mut limited = Vec::new();
     for (name, node) in entry.entries_of("only") {
         let Some(argument) = find(op, name, "only", faults) else {

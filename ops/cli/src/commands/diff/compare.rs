@@ -4,6 +4,7 @@
 //! does not compile until it is compared.
 
 use op_registry::Schema;
+use op_registry::spec::Traits;
 use op_registry::spec::{Action, Change};
 use std::fmt::Display;
 
@@ -76,6 +77,7 @@ impl<'a> Comparison<'a> {
             layout_from,
             manual_mapping,
             approximate,
+            traits,
             infer_meta,
             forward,
             gradient,
@@ -117,6 +119,14 @@ impl<'a> Comparison<'a> {
             *checkpoints_overlooked,
             new.checkpoints_overlooked,
         );
+        let listed = |traits: &Traits| {
+            or_none(
+                Some(traits.names().join(", "))
+                    .filter(|it| !it.is_empty())
+                    .as_ref(),
+            )
+        };
+        self.fact("its set of traits", listed(traits), listed(&new.traits));
         self.fact(
             "its forward op",
             or_none(forward.as_ref()),

@@ -1,6 +1,10 @@
 //! Makes the gradient ops of a saved op.
 
-use crate::error::{ErrorKind, Result, error};
+mod written;
+
+pub use written::GradientBuilder;
+
+use crate::error::{ErrorKind, Result};
 use crate::{Op, OpDesc, SavedOp, Variable};
 use op_spec::{GradientSlot, GradientSource};
 
@@ -30,14 +34,11 @@ impl Op {
         {
             return Err(fault);
         }
-        let recipe = schema.gradient.as_ref().ok_or_else(|| {
-            error!(
-                NoGradient,
-                "the YAML gives no gradient op for `{}`", schema.saved
-            )
-        })?;
         let mut current = forward.clone();
         self.upgrade(&mut current)?;
+        let Some(recipe) = &schema.gradient else {
+            return written::gradient(self, current, &needs_no_gradient);
+        };
 
         let fill = |slots: &[GradientSlot]| {
             let filled = slots.iter().map(|slot| {

@@ -1,0 +1,140 @@
+//! Runs a `#[gradient]` function, which builds saved ops.
+
+use crate::builder::{Builder, Node};
+use crate::error::{Result, error};
+use crate::{AnyTensor, Op, Position, Registry, SavedOp, Schema, Variable};
+use std::collections::HashSet;
+
+/// What a [`#[gradient]`](macro@crate::gradient) function passes to the typed builder calls.
+#[derive(Debug)]
+pub struct GradientBuilder {
+    ops: Vec<SavedOp>,
+    /// What the names of new variables start with.
+    stem: String,
+    count: usize,
+}
+
+impl AnyTensor for Variable {
+    fn describe(&self) -> String {
+        format!("`{}`", self.name.escape_debug())
+    }
+}
+
+impl Builder for GradientBuilder {
+    type Value = Variable;
+
+    fn make_output(&mut self, _: &'static Schema) -> Variable {
+        self.count += 1;
+        Variable::from(&*format!("{}.{}", self.stem, self.count))
+    }
+
+    fn add(&mut self, node: Node<Variable>) {
+        fn owned<T>(named: Vec<(&str, T)>) -> Vec<(String, T)> {
+            named
+                .into_iter()
+                .map(|(name, it)| (name.to_owned(), it))
+                .collect()
+        }
+        self.ops.push(SavedOp {
+            inputs: owned(node.inputs),
+            outputs: owned(node.outputs),
+            attrs: owned(node.attrs),
+            ..SavedOp::new(&node.schema.saved)
+        });
+    }
+}
+
+fn gradient_of(name: &str) -> String {
+    format!("{name}@GRAD")
+}
+
+fn gradients(slots: &[(String, Vec<Variable>)]) -> Vec<(String, Vec<Variable>)> {
+    let of = |variable: &Variable| Variable {
+        name: gradient_of(&variable.name),
+        ..variable.clone()
+    };
+    let slots = slots
+        .iter()
+        .map(|(slot, held)| (gradient_of(slot), held.iter().map(of).collect()));
+    slots.collect()
+}
+
+fn held(slots: &mut [(String, Vec<Variable>)]) -> impl Iterator<Item = &mut Variable> {
+    slots.iter_mut().flat_map(|(_, variables)| variables)
+}
+
+pub(super) fn gradient(
+    op: &Op,
+    mut desc: SavedOp,
+    needs_no_gradient: &dyn Fn(&str) -> bool,
+) -> Result<Vec<SavedOp>> {
+    let (saved, mut given, wanted) = (
+        &op.schema().saved,
+        gradients(&desc.outputs),
+        gradients(&desc.inputs),
+    );
+    let stem = held(&mut given)
+        .next()
+        .map(|first| first.name.clone())
+        .unwrap_or_default();
+    desc.inputs.extend(given);
+    desc.outputs.extend(wanted);
+    let call = Registry::try_global()?.bind_gradient(op, &desc, gradient_of);
+    let call = call.ok_or_else(|| {
+        error!(
+            NoGradient,
+            "the YAML gives no gradient op for `{saved}`, and it has no `#[gradient]`"
+        )
+    })??;
+    let operand = |position: &Position| match position {
+        Position::Slot { name, index } => desc.input_variables(name)[*index].clone(),
+        Position::Variable(name) => Variable::from(name.as_str()),
+    };
+    let operands: Vec<_> = call.operands().iter().map(operand).collect();
+    let mut builder = GradientBuilder {
+        ops: Vec::new(),
+        stem,
+        count: 0,
+    };
+    let results = call.run(&mut builder, &operands.iter().collect::<Vec<_>>())?;
+
+    let mut needed = HashSet::new();
+    for (position, result) in call.results().iter().zip(results) {
+        let (Position::Slot { name, index }, Some(result)) = (position, result) else {
+            continue;
+        };
+        let target = &desc.output_variables(name)[*index];
+        if needs_no_gradient(target.name.strip_suffix("@GRAD").unwrap_or_default()) {
+            continue;
+        }
+        let is_made = builder
+            .ops
+            .iter_mut()
+            .any(|op| held(&mut op.outputs).any(|it| it.name == result.name));
+        if !is_made {
+            return Err(error!(
+                NoGradient,
+                "the gradient of `{saved}` must make each of its results with an op of its own, such as a copy"
+            ));
+        }
+        let all = builder
+            .ops
+            .iter_mut()
+            .flat_map(|op| held(&mut op.inputs).chain(held(&mut op.outputs)));
+        all.filter(|it| it.name == result.name)
+            .for_each(|it| it.clone_from(target));
+        needed.insert(target.name.clone());
+    }
+    builder.ops.reverse();
+    builder.ops.retain_mut(|op| {
+        let is_needed = held(&mut op.outputs).any(|it| needed.contains(&it.name));
+        needed.extend(
+            held(&mut op.inputs)
+                .filter(|_| is_needed)
+                .map(|it| it.name.clone()),
+        );
+        is_needed
+    });
+    builder.ops.reverse();
+    Ok(builder.ops)
+}
