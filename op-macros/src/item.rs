@@ -4,6 +4,7 @@
 //! of `syn`.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Error, Generics, Result, ReturnType, Token, Type, Visibility};
@@ -25,6 +26,17 @@ pub(crate) struct Param {
 }
 
 impl Item {
+    /// Wraps what the function returned as a `Result`, whose error is the function's own if that can
+    /// be kept whole.
+    pub(crate) fn take_error(&self, returned: TokenStream) -> TokenStream {
+        // Method look-up is blind to lifetimes, so it would try to box an error that borrows.
+        if borrows(self.output.to_token_stream()) {
+            quote!(__private::TextOnly::take_error(__private::Returned(#returned)))
+        } else {
+            quote!(__private::Returned(#returned).take_error())
+        }
+    }
+
     /// The `Builder` of a first parameter `g: &mut Builder`.
     pub(crate) fn builder(&self) -> Result<&Type> {
         match self.params.first().map(|param| &param.ty) {
@@ -37,6 +49,24 @@ impl Item {
             )),
         }
     }
+}
+
+/// Whether a type, as it is written, has a reference or lifetime that is not `'static`.
+fn borrows(ty: TokenStream) -> bool {
+    let tokens: Vec<_> = ty.into_iter().collect();
+    tokens.iter().enumerate().any(|(at, token)| {
+        let is_before = |text: &str| {
+            tokens
+                .get(at + 1)
+                .is_some_and(|next| next.to_string() == text)
+        };
+        match token {
+            TokenTree::Group(group) => borrows(group.stream()),
+            TokenTree::Punct(mark) if mark.as_char() == '&' => !is_before("'"),
+            TokenTree::Punct(mark) if mark.as_char() == '\'' => !is_before("static"),
+            _ => false,
+        }
+    })
 }
 
 impl Parse for Item {
@@ -95,5 +125,25 @@ impl Parse for Param {
             ty = *group.elem;
         }
         Ok(Self { name, ty })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::borrows;
+
+    #[test]
+    fn only_a_lifetime_other_than_static_borrows() {
+        let cases = [
+            ("Result<T, Error>", false),
+            ("Result<T, &'static str>", false),
+            ("Result<T, Box<dyn Error + Send + Sync + 'static>>", false),
+            ("Result<T, &Error>", true),
+            ("Result<T, &'a str>", true),
+            ("Result<T, (u8, Error<'_>)>", true),
+        ];
+        for (ty, expected) in cases {
+            assert_eq!(borrows(ty.parse().unwrap()), expected, "{ty}");
+        }
     }
 }

@@ -46,7 +46,7 @@ pub use attr::{
     TensorSource, View,
 };
 pub use desc::{Filled, OpDesc, SavedOp, Variable};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{AttrProblem, Error, ErrorDetail, ErrorKind, OperandProblem, OwnError, Result};
 pub use function::{KernelKey, Matched, Operand, Position, Prepared};
 pub use gradient::{GradientBuilder, NO_GRADIENT};
 pub use mapping::{Mapping, Signature};
@@ -71,6 +71,7 @@ pub use types::{DialectType, TypeParam, TypeParser, UnknownType};
 pub mod __private {
     pub use crate::attr::choice_from;
     pub use crate::desc::Number;
+    pub use crate::error::{BoxedError, Returned, TextOnly};
     pub use crate::function::{
         Call, Host, Instance, Named, Param, ParamType, Probe, Registered, Request, Run,
         Unsupported, Verdict, check, check_field, check_saved_names,

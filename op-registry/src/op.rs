@@ -1,6 +1,6 @@
 //! A registered op, and what can be asked of it.
 
-use crate::error::{Error, ErrorKind, Result, error};
+use crate::error::{Error, ErrorDetail, ErrorKind, Result};
 use crate::mapping::{ArgMap, Mapper};
 use crate::{Filled, OpDesc, Reading, Signature, View, attr};
 use op_spec::{Action, Attr, Schema, Slot};
@@ -147,10 +147,9 @@ impl Op {
     pub(crate) fn check_version(&self, desc: &dyn OpDesc) -> Result<()> {
         let (op, known) = (&self.schema.saved, self.schema.version());
         match desc.version() {
-            Some(version) if version > known => Err(error!(
-                TooNew,
-                "op `{op}` was saved at version {version}, but its definition knows only up to {known}"
-            )),
+            Some(version) if version > known => {
+                Err(Error::in_op(op, ErrorDetail::TooNew { version, known }))
+            }
             _ => Ok(()),
         }
     }
@@ -171,10 +170,14 @@ impl Op {
             Some(_) if slot.list => Ok(()),
             Some(_) => self.check_single(name, filled),
             None if !slot.is_required() || came_later() => Ok(()),
-            None if added_by == Action::AddInput => {
-                Err(error!(MissingInput, "op `{op}` lacks the input `{name}`"))
-            }
-            None => Err(error!(MissingOutput, "op `{op}` lacks the output `{name}`")),
+            None if added_by == Action::AddInput => Err(Error::in_op(
+                op,
+                ErrorDetail::MissingInput { slot: name.clone() },
+            )),
+            None => Err(Error::in_op(
+                op,
+                ErrorDetail::MissingOutput { slot: name.clone() },
+            )),
         }
     }
 
@@ -182,9 +185,12 @@ impl Op {
         match filled {
             Some(Filled {
                 count: count @ 2.., ..
-            }) => Err(error!(
-                BadTensor,
-                "op `{}` has {count} tensors in `{slot}`, which takes one", self.schema.saved
+            }) => Err(Error::in_op(
+                &self.schema.saved,
+                ErrorDetail::TooManyTensors {
+                    slot: slot.into(),
+                    count,
+                },
             )),
             _ => Ok(()),
         }

@@ -61,7 +61,7 @@ pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> Res
     Ok(quote! {
         const _: () = {
             #[allow(unused_imports)]
-            use #krate::__private::{self, Unsupported as _};
+            use #krate::__private::{self, TextOnly as _, Unsupported as _};
             #host_items
             const __REQUEST: __private::Request = __private::Request {
                 host: __HOST,
@@ -147,6 +147,7 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
         ReturnType::Default => quote!(()),
         ReturnType::Type(_, ty) => elide_lifetimes(ty.to_token_stream()),
     };
+    let outputs = item.take_error(quote!(outputs));
     let types: Vec<_> = params.iter().map(|param| &param.ty).collect();
     let indices = 0..params.len();
     let pass_context = context
@@ -163,7 +164,7 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
                 #pass_context
                 #(__private::Probe::<__V, #types>::fetch(_call, #indices, &mut ::core::default::Default::default())?),*
             );
-            __private::Probe::<__V, #returned>::store(outputs, _call)
+            __private::Probe::<__V, #returned>::store(#outputs, _call)
         }
         __private::Instance {
             dtype: #dtype,

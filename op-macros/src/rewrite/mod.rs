@@ -35,13 +35,16 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStr
         },
     });
     let replacement = quote_spanned!(item.output.span()=> __private::Replacement::into_values);
-    let call =
-        quote_spanned!(item.output.span()=> #replacement(#function(_builder, #(#arguments),*)));
+    let returned =
+        item.take_error(quote_spanned!(item.output.span()=> #function(_builder, #(#arguments),*)));
+    let call = quote_spanned!(item.output.span()=> #replacement(#returned.map_err(#krate::Error::from_source)?));
     let tensor = quote_spanned!(builder.span()=> <#builder as #krate::LoweringTarget>::Tensor);
     let (name, detail) = (function.to_string(), format!("::{function}"));
     Ok(quote! {
         const _: () = {
             use #krate::{__private, OpType as __Op};
+            #[allow(unused_imports)]
+            use __private::TextOnly as _;
             type __V = #tensor;
             #(#checks)*
             fn __run(_found: &__private::Found<'_, __V>, _builder: &mut #builder) -> #krate::Result<Option<Vec<__V>>> {

@@ -3,7 +3,7 @@
 use super::{AttrValue, Block, Dimension, IntArray, Shape, Sourced};
 use crate::desc::{Number, NumberType};
 use crate::function::{Base, ParamType};
-use crate::{AttrType, DataType, Place, Scalar, Value};
+use crate::{AttrProblem, AttrType, DataType, Place, Scalar, Value};
 use std::borrow::Cow;
 
 /// A type that an attribute can be read as: by an accessor, by [`View::get`](crate::View::get), or
@@ -12,9 +12,8 @@ pub trait FromAttr<'a>: Sized {
     #[doc(hidden)]
     const TYPE: ParamType;
 
-    /// The error completes the sentence "the attribute ...".
     #[doc(hidden)]
-    fn from_attr(value: AttrValue<'a>) -> Result<Self, String>;
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, AttrProblem>;
 
     /// A short cut for a stored value that needs no default, conversion or check.
     #[doc(hidden)]
@@ -43,22 +42,20 @@ pub trait Choice: Copy + 'static {
 
 /// The variant that a value names.
 #[doc(hidden)]
-pub fn choice_from<C: Choice>(value: AttrValue) -> Result<C, String> {
+pub fn choice_from<C: Choice>(value: AttrValue) -> Result<C, AttrProblem> {
     let word = <Cow<str>>::from_attr(value)?;
     let index = C::VALUES.iter().position(|value| *value == word);
     index
         .map(|index| C::ALL[index])
-        .ok_or_else(|| format!("is {word:?}, but must be one of {}", C::VALUES.join(", ")))
+        .ok_or_else(|| AttrProblem::not_a_choice(&word, C::VALUES))
 }
 
 #[inline]
-fn present(value: AttrValue<'_>, ty: AttrType) -> Result<Value<'_>, String> {
+fn present(value: AttrValue<'_>, ty: AttrType) -> Result<Value<'_>, AttrProblem> {
     match value {
-        AttrValue::Value(value) => value.coerce(ty).map_err(|why| why.to_string()),
-        AttrValue::Tensor(source) => {
-            Err(format!("comes from {source}, so read it as `Sourced<_>`"))
-        }
-        AttrValue::None => Err("has no value, so read it as `Option<_>`".into()),
+        AttrValue::Value(value) => value.coerce(ty).map_err(AttrProblem::Mismatch),
+        AttrValue::Tensor(source) => Err(AttrProblem::NeedsSourced(source)),
+        AttrValue::None => Err(AttrProblem::NeedsOption),
     }
 }
 
@@ -68,10 +65,10 @@ macro_rules! from_attr {
             const TYPE: ParamType = ParamType::of(Base::Attr(AttrType::$attr));
 
             #[inline]
-            fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+            fn from_attr(value: AttrValue<'a>) -> Result<Self, AttrProblem> {
                 match present(value, AttrType::$attr)? {
-                    Value::$variant($inner) => Option::from($convert).ok_or_else(|| "names no dtype".into()),
-                    other => Err(format!("is {other}, which is no `{}`", AttrType::$attr)),
+                    Value::$variant($inner) => Option::from($convert).ok_or(AttrProblem::NotADtype),
+                    _ => unreachable!("`coerce` gives the variant of the type that it is asked for"),
                 }
             }
 
@@ -113,20 +110,20 @@ macro_rules! lists {
 }
 lists!(bool: Bools, i32: Ints, i64: Longs, f32: Floats, f64: Doubles, String: Strs, Scalar: Scalars);
 
-fn dimension(size: i64) -> Result<Option<usize>, String> {
+fn dimension(size: i64) -> Result<Option<usize>, AttrProblem> {
     match size {
         -1 => Ok(None),
         _ => size
             .try_into()
             .map(Some)
-            .map_err(|_| format!("has {size}, which is not the size of a dimension")),
+            .map_err(|_| AttrProblem::NotADimension(size)),
     }
 }
 
 impl<'a> FromAttr<'a> for Dimension {
     const TYPE: ParamType = ParamType::of(Base::Dimension);
 
-    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, AttrProblem> {
         dimension(i64::from_attr(value)?).map(Self)
     }
 }
@@ -134,7 +131,7 @@ impl<'a> FromAttr<'a> for Dimension {
 impl<'a> FromAttr<'a> for Shape {
     const TYPE: ParamType = ParamType::of(Base::Shape);
 
-    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, AttrProblem> {
         <Cow<[i64]>>::from_attr(value)?
             .iter()
             .map(|&size| dimension(size))
@@ -146,7 +143,7 @@ impl<'a> FromAttr<'a> for Shape {
 impl<'a, T: FromAttr<'a>> FromAttr<'a> for Option<T> {
     const TYPE: ParamType = T::TYPE.optional();
 
-    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, AttrProblem> {
         match value {
             AttrValue::None => Ok(None),
             value => T::from_attr(value).map(Some),
@@ -157,7 +154,7 @@ impl<'a, T: FromAttr<'a>> FromAttr<'a> for Option<T> {
 impl<'a, T: FromAttr<'a>> FromAttr<'a> for Sourced<T> {
     const TYPE: ParamType = T::TYPE;
 
-    fn from_attr(value: AttrValue<'a>) -> Result<Self, String> {
+    fn from_attr(value: AttrValue<'a>) -> Result<Self, AttrProblem> {
         match value {
             AttrValue::Tensor(source) => Ok(Self::Tensor(source)),
             value => T::from_attr(value).map(Self::Value),
@@ -204,7 +201,7 @@ macro_rules! __choices {
         impl<'a> $crate::FromAttr<'a> for $name {
             const TYPE: $crate::__private::ParamType = $crate::__private::ParamType::choice::<Self>();
 
-            fn from_attr(value: $crate::AttrValue<'a>) -> $crate::Result<Self, ::std::string::String> {
+            fn from_attr(value: $crate::AttrValue<'a>) -> $crate::Result<Self, $crate::AttrProblem> {
                 $crate::__private::choice_from(value)
             }
         }

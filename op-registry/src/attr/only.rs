@@ -1,7 +1,7 @@
 //! Refuses a saved op that asks for more than the `only` of its definition allows.
 
-use super::{AttrValue, read};
-use crate::error::{Error, error};
+use super::{AttrValue, Sourced, read};
+use crate::error::{Error, ErrorDetail};
 use crate::{AttrType, OpDesc, Value};
 use op_spec::{Attr, Schema};
 
@@ -14,11 +14,8 @@ pub(crate) fn unsupported<'a>(
     let inputs = schema.inputs.iter();
     let filled = inputs.filter(|slot| slot.only_empty && desc.input(&slot.saved).is_some());
     let inputs = filled.map(move |slot| {
-        let name = &slot.saved;
-        error!(
-            Unsupported,
-            "op `{op}`: the input `{name}` is not supported, and must be empty"
-        )
+        let slot = slot.saved.clone();
+        Error::in_op(op, ErrorDetail::UnsupportedInput { slot })
     });
     let attrs = schema.all_attrs().filter_map(move |attr| {
         let allowed = attr.only.as_ref()?;
@@ -26,18 +23,17 @@ pub(crate) fn unsupported<'a>(
             Err(unreadable) => return Some(unreadable),
             Ok(AttrValue::None) => return None,
             Ok(found) if allowed.iter().any(|value| equals(attr, &found, value)) => return None,
-            Ok(AttrValue::Value(value)) => format!("is {}", attr.text_of(&value)),
-            Ok(AttrValue::Tensor(source)) => format!("comes from {source}"),
+            Ok(AttrValue::Value(value)) => Sourced::Value(attr.text_of(&value)),
+            Ok(AttrValue::Tensor(source)) => Sourced::Tensor(source),
         };
-        let texts: Vec<_> = allowed.iter().map(|it| attr.text_of(it)).collect();
-        let supported = match texts.as_slice() {
-            [] => "no value of it is".to_owned(),
-            texts => format!("only {} is", texts.join(" or ")),
-        };
-        let name = &attr.saved;
-        Some(error!(
-            Unsupported,
-            "op `{op}`: the attribute `{name}` {found}, but {supported} supported"
+        let allowed = allowed.iter().map(|it| attr.text_of(it)).collect();
+        Some(Error::in_op(
+            op,
+            ErrorDetail::UnsupportedAttr {
+                attr: attr.saved.clone(),
+                found,
+                allowed,
+            },
         ))
     });
     inputs.chain(attrs)
@@ -48,7 +44,7 @@ pub(crate) fn check_omitted(
     schema: &Schema,
     desc: &dyn OpDesc,
     attr: &Attr,
-    place: &str,
+    place: &'static str,
 ) -> Result<(), Error> {
     let (found, op, name) = (read(schema, desc, attr)?.value, &schema.saved, &attr.saved);
     match attr
@@ -57,9 +53,12 @@ pub(crate) fn check_omitted(
         .filter(|default| equals(attr, &found, default))
     {
         Some(_) if attr.omittable => Ok(()),
-        _ => Err(error!(
-            Unsupported,
-            "op `{op}`: the rule at {place} leaves out `{name}`, and so serves only its default"
+        _ => Err(Error::in_op(
+            op,
+            ErrorDetail::OmittedAttr {
+                attr: name.clone(),
+                place,
+            },
         )),
     }
 }

@@ -1,7 +1,7 @@
 //! Finds an attribute's value: in a tensor, in the saved op, or among its defaults.
 
 use super::TensorSource;
-use crate::error::{Result, error};
+use crate::error::{AttrProblem, Error, ErrorDetail, Result};
 use crate::{AttrType, OpDesc, Value};
 use op_spec::{Action, Attr, Schema};
 
@@ -103,24 +103,21 @@ pub(crate) fn read_stored<'a>(
                 });
             }
             None => {
-                return Err(error!(
-                    MissingAttr,
-                    "op `{op}` lacks the attribute `{name}`, which has no default"
+                return Err(Error::in_op(
+                    op,
+                    ErrorDetail::MissingAttr { attr: name.clone() },
                 ));
             }
         },
     };
     let value = value
         .coerce(attr.ty)
-        .map_err(|why| error!(BadAttr, "op `{op}`: the attribute `{name}` {why}"))?;
+        .map_err(|why| Error::bad_attr(op, name, AttrProblem::Mismatch(why)))?;
     let value = match (value, &attr.choices) {
         (Value::Int(..0), _) if attr.ty == AttrType::DataType => AttrValue::None,
         (Value::Str(word), Some(choices)) if !choices.values.iter().any(|value| *value == word) => {
-            let values = choices.values.join(", ");
-            return Err(error!(
-                BadAttr,
-                "op `{op}`: the attribute `{name}` is {word:?}, but must be one of {values}"
-            ));
+            let problem = AttrProblem::not_a_choice(&word, &choices.values);
+            return Err(Error::bad_attr(op, name, problem));
         }
         (value, _) => AttrValue::Value(value),
     };

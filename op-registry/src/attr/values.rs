@@ -33,7 +33,7 @@ pub struct Dimension(pub Option<usize>);
 pub struct Shape(pub Vec<Option<usize>>);
 
 /// A `Scalar` or `IntArray` attribute: its value, or the tensor that holds it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sourced<T> {
     /// The value is in the program.
     Value(T),

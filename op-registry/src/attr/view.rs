@@ -2,9 +2,9 @@
 
 use super::{FromAttr, read};
 use crate::desc::{Number, NumberType};
-use crate::error::{Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use crate::{OpDesc, OpType};
-use op_spec::naming::suggestion;
+use op_spec::naming::nearest;
 use op_spec::{Attr, Schema};
 
 /// A saved op seen through its schema. The structs of `#[ops]` wrap it with an accessor per
@@ -35,9 +35,12 @@ impl<'a> View<'a> {
     pub(crate) fn new(schema: &'a Schema, desc: &'a dyn OpDesc) -> Result<Self> {
         let (found, saved) = (desc.op_type(), &schema.saved);
         if found != saved {
-            return Err(error!(
-                WrongOp,
-                "the op `{}` is saved as `{saved}`, but this describes `{found}`", schema.name
+            return Err(Error::in_op(
+                saved,
+                ErrorDetail::WrongOp {
+                    definition: schema.name.clone(),
+                    found: found.into(),
+                },
             ));
         }
         Ok(Self { schema, desc })
@@ -53,10 +56,14 @@ impl<'a> View<'a> {
     pub fn get<T: FromAttr<'a>>(&self, name: &str) -> Result<T> {
         let attrs = || self.schema.all_attrs();
         let attr = attrs().find(|attr| attr.name == name).ok_or_else(|| {
-            let near = suggestion(name, attrs().map(|attr| &*attr.name));
-            error!(
-                MissingAttr,
-                "the op `{}` declares no attribute `{name}`{near}", self.schema.name
+            let near = nearest(name, attrs().map(|attr| &*attr.name));
+            Error::in_op(
+                &self.schema.saved,
+                ErrorDetail::UndeclaredAttr {
+                    definition: self.schema.name.clone(),
+                    attr: name.into(),
+                    nearest: near.map(str::to_owned),
+                },
             )
         })?;
         Self::convert(self.schema, self.desc, attr)
@@ -102,11 +109,6 @@ impl<'a> View<'a> {
             return Ok(value);
         }
         let value = read(schema, desc, attr)?.value;
-        T::from_attr(value).map_err(|why| {
-            error!(
-                BadAttr,
-                "op `{}`: the attribute `{}` {why}", schema.saved, attr.saved
-            )
-        })
+        T::from_attr(value).map_err(|why| Error::bad_attr(&schema.saved, &attr.saved, why))
     }
 }

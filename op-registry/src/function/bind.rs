@@ -2,7 +2,7 @@
 
 use super::param_type::{Base, ParamType};
 use super::prepared::{Bound, Plan, Position, Prepared, Run};
-use crate::error::{Error, Result, error};
+use crate::error::{AttrProblem, Error, ErrorDetail, Result, Subject};
 use crate::registry::Candidate;
 use crate::{AttrType, AttrValue, IntArray, Op, OpDesc, TensorSource, Value, attr};
 use op_spec::{Attr, Slot, naming};
@@ -21,7 +21,7 @@ pub(super) enum Source<'a> {
 pub(super) fn bind<V: 'static, C: 'static>(
     op: &Op,
     desc: &dyn OpDesc,
-    label: String,
+    subject: Subject,
     candidate: Candidate,
     sources: &[Source],
     outputs: &[&str],
@@ -29,19 +29,16 @@ pub(super) fn bind<V: 'static, C: 'static>(
     let plan = Binder {
         op,
         desc,
-        plan: Plan {
-            label,
-            ..Plan::default()
-        },
+        plan: Plan::new(subject, candidate.0.param_names),
     }
     .plan(candidate, sources, outputs)?;
     match candidate.1.run.downcast_ref::<Run<V, C>>() {
         Some(&run) => Ok(Prepared { run, plan }),
-        None => Err(error!(
-            Clash,
-            "{}: the function at {} is for another type of the same name",
-            plan.label,
-            candidate.0.place
+        None => Err(Error::about(
+            &plan.subject,
+            ErrorDetail::WrongHost {
+                place: candidate.0.place,
+            },
         )),
     }
 }
@@ -59,20 +56,18 @@ impl Binder<'_> {
         sources: &[Source],
         outputs: &[&str],
     ) -> Result<Plan> {
-        self.plan.param_names = function.param_names;
+        let place = function.place;
         self.op.check_version(self.desc)?;
         // A function was checked against one op's YAML, but serves every op and mapping that names it.
         if self.op.has_arg_map() || !std::ptr::eq((function.op)().schema(), self.op.schema()) {
-            self.check_order(sources, function.place)?;
+            self.check_order(sources, place)?;
         }
         if sources.len() != instance.params.len() {
-            let (label, place) = (&self.plan.label, function.place);
-            return Err(error!(
-                NoKernel,
-                "{label}: the op passes {} arguments, but the function at {place} takes {}",
-                sources.len(),
-                instance.params.len()
-            ));
+            return Err(self.error(ErrorDetail::ArgumentCount {
+                passed: sources.len(),
+                taken: instance.params.len(),
+                place,
+            }));
         }
         for (index, (source, ty)) in sources.iter().zip(instance.params).enumerate() {
             let bound = self.argument(index, source, ty)?;
@@ -96,25 +91,19 @@ impl Binder<'_> {
             .skip(instance.outputs.len())
             .find(is_required)
         {
-            return Err(error!(
-                NoKernel,
-                "{}: the function at {} does not give the output `{slot}`",
-                self.plan.label,
-                function.place
-            ));
+            return Err(self.error(ErrorDetail::OutputNotGiven {
+                slot: slot.to_string(),
+                place,
+            }));
         }
         if self.plan.in_place.len() > self.plan.results.len() {
-            return Err(error!(
-                MissingOutput,
-                "{}: an input is updated in place, but the saved op has no output for it",
-                self.plan.label
-            ));
+            return Err(self.error(ErrorDetail::NoOutputForInPlace));
         }
         Ok(self.plan)
     }
 
     /// Refuses an op that passes an argument at one place where the function names it at another.
-    fn check_order(&self, sources: &[Source], place: &str) -> Result<()> {
+    fn check_order(&self, sources: &[Source], place: &'static str) -> Result<()> {
         let schema = self.op.schema();
         for (index, source) in sources.iter().enumerate() {
             let name = match source {
@@ -137,11 +126,10 @@ impl Binder<'_> {
                 .position(|param| *param == name)
                 .is_some_and(|at| at != index)
             {
-                return Err(error!(
-                    NoKernel,
-                    "{}: the op passes `{name}` at another position than the function at {place} takes it",
-                    self.plan.label
-                ));
+                return Err(self.error(ErrorDetail::ArgumentOrder {
+                    argument: name,
+                    place,
+                }));
             }
         }
         Ok(())
@@ -177,14 +165,9 @@ impl Binder<'_> {
         let wanted = match ty.base {
             Base::Attr(wanted) => wanted,
             Base::Choice(..) => AttrType::Str,
-            _ => return Err(self.mismatch(index, "an attribute")),
+            _ => return Err(self.mismatch(index, false)),
         };
-        let bad = |why: &dyn std::fmt::Display| {
-            error!(
-                BadAttr,
-                "op `{}`: the attribute `{name}` {why}", schema.saved
-            )
-        };
+        let bad = |problem| Error::bad_attr(&schema.saved, name, problem);
         // Old programs store "undefined" for a dtype that has a real default.
         let default = || {
             schema
@@ -200,23 +183,23 @@ impl Binder<'_> {
         };
         match value {
             AttrValue::None if ty.optional => Ok(Bound::Absent),
-            AttrValue::None => Err(bad(&"has no value")),
+            AttrValue::None => Err(bad(AttrProblem::NoValue)),
             AttrValue::Tensor(source) => self
                 .stand_in(&source, wanted)
-                .ok_or_else(|| bad(&format_args!("cannot come from {source}")))?,
+                .ok_or_else(|| bad(AttrProblem::BadSource(source)))?,
             AttrValue::Value(value) => {
-                match (value.coerce(wanted).map_err(|why| bad(&why))?, ty.base) {
+                match (
+                    value
+                        .coerce(wanted)
+                        .map_err(|why| bad(AttrProblem::Mismatch(why)))?,
+                    ty.base,
+                ) {
                     (Value::Str(word), Base::Choice(_, values)) => {
                         let found = values
                             .iter()
                             .position(|value| *value == word)
                             .map(Bound::Choice);
-                        found.ok_or_else(|| {
-                            bad(&format_args!(
-                                "is {word:?}, but must be one of {}",
-                                values.join(", ")
-                            ))
-                        })
+                        found.ok_or_else(|| bad(AttrProblem::not_a_choice(&word, values)))
                     }
                     (Value::Longs(values), Base::Attr(AttrType::IntArray)) => {
                         Ok(Bound::IntArray(IntArray(values.into())))
@@ -225,7 +208,7 @@ impl Binder<'_> {
                         Ok(Bound::Absent)
                     }
                     (Value::Int(..0), Base::Attr(AttrType::DataType)) => {
-                        Err(bad(&"names no dtype"))
+                        Err(bad(AttrProblem::NotADtype))
                     }
                     (value, _) => Ok(Bound::Value(value.into_owned())),
                 }
@@ -260,21 +243,19 @@ impl Binder<'_> {
 
     fn input(&mut self, index: usize, slot: &str, ty: &ParamType) -> Result<Bound> {
         let Base::Tensor(kind) = ty.base else {
-            return Err(self.mismatch(index, "a tensor"));
+            return Err(self.mismatch(index, true));
         };
-        let op = &self.op.schema().saved;
         let filled = match self.desc.input(slot) {
             Some(filled) => filled,
             None if ty.optional => return Ok(Bound::Absent),
-            None => return Err(error!(MissingInput, "op `{op}` lacks the input `{slot}`")),
+            None => return Err(self.error(ErrorDetail::MissingInput { slot: slot.into() })),
         };
         if let Some(kind) = kind.filter(|kind| *kind != filled.kind) {
-            return Err(error!(
-                BadTensor,
-                "{}: `{slot}` is a {} tensor, but must be a {kind} one",
-                self.plan.label,
-                filled.kind
-            ));
+            return Err(self.error(ErrorDetail::WrongTensorKind {
+                slot: slot.into(),
+                found: filled.kind,
+                wanted: kind,
+            }));
         }
         if !ty.list {
             self.op.check_single(slot, Some(filled))?;
@@ -300,24 +281,20 @@ impl Binder<'_> {
             Some(filled) if ty.list => filled.count,
             Some(filled) => self.op.check_single(slot, Some(filled)).map(|()| 1)?,
             None if is_required && ty.list => {
-                return Err(error!(
-                    MissingOutput,
-                    "op `{}` lacks the output `{slot}`",
-                    self.op.schema().saved
-                ));
+                return Err(self.error(ErrorDetail::MissingOutput { slot: slot.into() }));
             }
             None => is_required.into(),
         };
         Ok(positions(&mut self.plan.results, slot, count))
     }
 
-    fn mismatch(&self, index: usize, passed: &str) -> Error {
-        error!(
-            NoKernel,
-            "{}: the op passes {passed} as `{}`, which the function takes as something else",
-            self.plan.label,
-            self.plan.param_names[index]
-        )
+    fn mismatch(&self, index: usize, is_tensor: bool) -> Error {
+        let param = self.plan.param_names[index];
+        self.error(ErrorDetail::ArgumentType { param, is_tensor })
+    }
+
+    fn error(&self, detail: ErrorDetail) -> Error {
+        Error::about(&self.plan.subject, detail)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::bind::{Source, bind};
 use super::{KernelKey, Prepared, Run};
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorDetail, Result, Subject};
 use crate::registry::{Candidate, describe_key};
 use crate::{
-    Backend, DataType, GradientBuilder, Layout, LoweringTarget, Op, OpDesc, Registry, Signature,
-    Target, TensorMeta, Variable,
+    Backend, GradientBuilder, Layout, LoweringTarget, Op, OpDesc, Registry, Signature, TensorMeta,
+    Variable,
 };
 use op_spec::{Argument, contract::Role};
 
@@ -31,14 +31,14 @@ impl Registry {
             .map(Source::Input)
             .chain(signature.attrs().map(Source::Mapped))
             .collect();
-        let label = match (op.schema().saved.as_str(), signature.kernel()) {
-            (saved, kernel) if saved == kernel => format!("op `{saved}`"),
-            (saved, kernel) => format!("op `{saved}` (kernel `{kernel}`)"),
+        let subject = Subject::Kernel {
+            op: op.schema().saved.clone(),
+            kernel: signature.kernel().into(),
         };
         bind(
             op,
             desc,
-            label,
+            subject,
             candidate,
             &sources,
             &signature.outputs().collect::<Vec<_>>(),
@@ -55,19 +55,18 @@ impl Registry {
         op.check_supported(desc)?;
         let saved = &op.schema().saved;
         let signature = op.map_with_inputs(desc)?.ok_or_else(|| {
-            let inputs = op.schema().inputs.iter().filter_map(|slot| {
-                Some(format!(
-                    "{} `{}`",
-                    desc.input(&slot.saved)?.kind,
-                    slot.saved
-                ))
-            });
+            let inputs = op
+                .schema()
+                .inputs
+                .iter()
+                .filter_map(|slot| Some((slot.saved.clone(), desc.input(&slot.saved)?.kind)));
             match op.schema().kernels.is_empty() {
-                true => error!(NoKernel, "op `{saved}` declares no kernel"),
-                false => error!(
-                    NoKernel,
-                    "op `{saved}` declares no kernel that takes {}",
-                    inputs.collect::<Vec<_>>().join(", ")
+                true => Error::in_op(saved, ErrorDetail::NoKernelDeclared),
+                false => Error::in_op(
+                    saved,
+                    ErrorDetail::NoKernelForKinds {
+                        inputs: inputs.collect(),
+                    },
                 ),
             }
         })?;
@@ -128,13 +127,15 @@ impl Registry {
         let infer_meta = schema
             .infer_meta
             .as_ref()
-            .ok_or_else(|| error!(NoKernel, "op `{saved}` declares no `infer_meta`"))?;
+            .ok_or_else(|| Error::in_op(saved, ErrorDetail::NoInferMetaDeclared))?;
         let func = &infer_meta.func;
         let found = self.functions.named(Role::InferMeta, op, func).first();
         let candidate = found.ok_or_else(|| {
-            error!(
-                NoKernel,
-                "op `{saved}`: no shape function `{func}` is registered; {UNLINKED}"
+            Error::in_op(
+                saved,
+                ErrorDetail::InferMetaNotLinked {
+                    function: func.clone(),
+                },
             )
         })?;
         let sources = infer_meta.params.iter().map(|argument| match argument {
@@ -166,12 +167,7 @@ impl Registry {
             .iter()
             .find(|(rule, _)| rule.host.name() == T::NAME);
         let candidate = found.ok_or_else(|| {
-            error!(
-                NoKernel,
-                "op `{}` has no rule that lowers it to {}",
-                schema.saved,
-                T::NAME
-            )
+            Error::in_op(&schema.saved, ErrorDetail::NoLowering { target: T::NAME })
         })?;
         op.check_supported(desc)?;
         let taken = candidate.1.params.len().saturating_sub(schema.inputs.len());
@@ -219,7 +215,7 @@ impl Registry {
         Some(bind(
             op,
             desc,
-            format!("the gradient of `{}`", schema.saved),
+            Subject::Gradient(schema.saved.clone()),
             candidate,
             &sources,
             &outputs,
@@ -243,37 +239,24 @@ fn bind_with_all_outputs<'a, V: 'static, C: 'static>(
     bind(
         op,
         desc,
-        format!("op `{}`", op.schema().saved),
+        Subject::Op(op.schema().saved.clone()),
         candidate,
         &sources.collect::<Vec<_>>(),
         &outputs,
     )
 }
 
-const UNLINKED: &str = "its crate may not be linked, since a crate that nothing names is left out (add `use that_crate as _;`)";
-
 #[cold]
 fn miss(op: &str, kernel: &str, backend: &str, key: KernelKey, candidates: &[Candidate]) -> Error {
-    if candidates.is_empty() {
-        return error!(
-            NoKernel,
-            "op `{op}`: no kernel `{kernel}` is registered; if there is one, {UNLINKED}"
-        );
-    }
-    let target = key.target.map_or("any target", Target::name);
-    let (layout, dtype) = (
-        key.layout.unwrap_or(Layout::Nchw),
-        key.dtype.map_or("unknown dtype", DataType::name),
-    );
-    let keys: Vec<_> = candidates.iter().map(describe_key).collect();
-    let hint = if key.dtype.is_none() {
-        "; the op's description gives no `input_type`"
-    } else {
-        ""
+    let kernel = kernel.to_owned();
+    let detail = match candidates {
+        [] => ErrorDetail::KernelNotLinked { kernel },
+        _ => ErrorDetail::NoKernelForKey {
+            kernel,
+            backend: backend.into(),
+            key,
+            available: candidates.iter().map(describe_key).collect(),
+        },
     };
-    error!(
-        NoKernel,
-        "op `{op}`: no kernel `{kernel}` for {backend}<{target}, {layout}, {dtype}>; there is {}{hint}",
-        keys.join(", ")
-    )
+    Error::in_op(op, detail)
 }

@@ -2,7 +2,7 @@
 
 use super::param_type::{Base, ParamType};
 use super::prepared::Call;
-use crate::error::{Result, error};
+use crate::error::{Error, ErrorDetail, OwnError, Result};
 use crate::{AnyTensor, Tensor};
 use std::fmt::Display;
 
@@ -35,12 +35,10 @@ impl<T: Tensor> Output for Vec<T> {
     fn store(self, call: &Call<T::Any>, index: usize) -> Result<()> {
         let range = call.plan.outputs[index].clone();
         if !range.is_empty() && range.len() != self.len() {
-            let label = &call.plan.label;
-            return Err(error!(
-                BadTensor,
-                "{label}: it gives {} tensors for an output in which the saved op has {}",
-                self.len(),
-                range.len()
+            let (given, wanted) = (self.len(), range.len());
+            return Err(Error::about(
+                &call.plan.subject,
+                ErrorDetail::OutputLength { given, wanted },
             ));
         }
         call.results[range]
@@ -88,7 +86,7 @@ impl<V, O: Outputs<V>, E: Display> Outputs<V> for Result<O, E> {
 
     #[inline]
     fn store_all(self, call: &Call<V>) -> Result<()> {
-        self.map_err(|why| error!(Other, "{}: {why}", call.plan.label))?
+        self.map_err(|why| call.plan.failed(OwnError::text(&why)))?
             .store_all(call)
     }
 }

@@ -3,8 +3,8 @@
 use super::param_type::{Base, ParamType};
 use super::prepared::{Bound, Call};
 use crate::{
-    AnyTensor, AttrType, Block, DataType, InPlace, IntArray, OrTensor, Place, Result, Scalar,
-    Tensor, Value,
+    AnyTensor, AttrType, Block, DataType, InPlace, IntArray, OperandProblem, OrTensor, Place,
+    Result, Scalar, Tensor, Value,
 };
 use std::{borrow::Cow, ops::Range};
 
@@ -159,15 +159,17 @@ fn elements<V: AnyTensor>(
         count += 1;
         each(element);
     });
-    let why = match outcome {
-        Err(why) => why,
-        Ok(()) if only_one && count != 1 => "it must have exactly one element".into(),
+    let problem = match outcome {
+        Err(why) => OperandProblem::Unreadable {
+            tensor: tensor.describe(),
+            why,
+        },
+        Ok(()) if only_one && count != 1 => OperandProblem::NotOneElement {
+            tensor: tensor.describe(),
+        },
         Ok(()) => return Ok(()),
     };
-    Err(call.plan.refuse(
-        index,
-        format_args!("comes from the tensor {}, but {why}", tensor.describe()),
-    ))
+    Err(call.plan.refuse(index, problem))
 }
 
 impl<'a, V: AnyTensor> Param<'a, V> for Scalar {

@@ -1,6 +1,6 @@
 //! A function bound to one saved op, ready to be called.
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorDetail, OperandProblem, OwnError, Result, Subject};
 use crate::{AnyTensor, Choice, IntArray, Tensor, Value};
 use std::{cell::Cell, fmt, ops::Range};
 
@@ -39,7 +39,8 @@ impl<'a, V> From<&'a V> for Operand<'a, V> {
     }
 }
 
-/// What one parameter receives.
+/// The argument of one parameter, as far as it is known before the call: a converted attribute, or
+/// the positions at which the call will find its tensors.
 pub(crate) enum Bound {
     Absent,
     Value(Value<'static>),
@@ -54,10 +55,9 @@ pub(crate) enum Bound {
 }
 
 /// All of a prepared call that does not depend on the tensor type.
-#[derive(Default)]
 pub(crate) struct Plan {
-    /// How messages start: "op `scale`, kernel `scale`".
-    pub label: String,
+    /// What its errors are about.
+    pub subject: Subject,
     pub params: Vec<Bound>,
     pub param_names: &'static [&'static str],
     /// The results that each output fills.
@@ -127,17 +127,15 @@ impl<V: AnyTensor, C> Prepared<V, C> {
 
     #[cold]
     fn miscounted(&self, operands: usize, results: usize) -> Error {
-        let Plan {
-            label,
-            operands: takes,
-            results: gives,
-            ..
-        } = &self.plan;
-        error!(
-            BadTensor,
-            "{label}: it takes {} tensors and gives {}, but was called with {operands} and room for {results}",
-            takes.len(),
-            gives.len()
+        let (takes, gives) = (self.plan.operands.len(), self.plan.results.len());
+        Error::about(
+            &self.plan.subject,
+            ErrorDetail::OperandCount {
+                operands,
+                results,
+                takes,
+                gives,
+            },
         )
     }
 }
@@ -163,7 +161,7 @@ fn park_in_place<V: Clone>(
 
 impl<V, C> fmt::Debug for Prepared<V, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Prepared({})", self.plan.label)
+        write!(f, "Prepared({})", self.plan.subject)
     }
 }
 
@@ -201,35 +199,49 @@ impl<'a, V: AnyTensor> Call<'a, V> {
 
     #[cold]
     pub(super) fn taken(&self, param: usize) -> Error {
-        self.plan
-            .refuse(param, format_args!("has been taken by an earlier call"))
+        self.plan.refuse(param, OperandProblem::Taken)
     }
 
     #[cold]
     pub(super) fn wrong_tensor<T>(&self, param: usize, found: &V) -> Error {
         self.plan.refuse(
             param,
-            format_args!(
-                "is {}, but must be a `{}`",
-                found.describe(),
-                std::any::type_name::<T>()
-            ),
+            OperandProblem::WrongType {
+                tensor: found.describe(),
+                wanted: std::any::type_name::<T>(),
+            },
         )
     }
 }
 
 impl Plan {
+    pub(super) fn new(subject: Subject, param_names: &'static [&'static str]) -> Self {
+        Self {
+            subject,
+            params: Vec::new(),
+            param_names,
+            outputs: Vec::new(),
+            operands: Vec::new(),
+            results: Vec::new(),
+            in_place: Vec::new(),
+        }
+    }
+
+    /// The function itself returned an error.
     #[cold]
-    pub(super) fn refuse(&self, param: usize, why: fmt::Arguments) -> Error {
-        error!(
-            BadTensor,
-            "{}: `{}` {why}", self.label, self.param_names[param]
-        )
+    pub(super) fn failed(&self, error: OwnError) -> Error {
+        Error::about(&self.subject, ErrorDetail::Other(error))
+    }
+
+    #[cold]
+    pub(super) fn refuse(&self, param: usize, problem: OperandProblem) -> Error {
+        let param = self.param_names[param];
+        Error::about(&self.subject, ErrorDetail::BadOperand { param, problem })
     }
 
     /// Binding matches every parameter to its type, so no call comes here.
     #[cold]
     pub(super) fn unbound(&self, param: usize) -> Error {
-        self.refuse(param, format_args!("was bound as another type"))
+        self.refuse(param, OperandProblem::Unbound)
     }
 }

@@ -6,7 +6,7 @@
 
 use super::output::Outputs;
 use super::{Base, Call, Param, ParamType};
-use crate::error::{Result, error};
+use crate::error::{BoxedError, Error, OwnError, Result};
 use crate::{FromAttr, View};
 use std::marker::PhantomData;
 
@@ -25,8 +25,11 @@ impl<V, O: Outputs<V>> Probe<V, O> {
     pub const OUTPUTS: &'static [ParamType] = O::TYPES;
 
     #[inline]
-    pub fn store(outputs: O, call: &Call<V>) -> Result<()> {
-        outputs.store_all(call)
+    pub fn store(outputs: Result<O, BoxedError>, call: &Call<V>) -> Result<()> {
+        match outputs {
+            Ok(outputs) => outputs.store_all(call),
+            Err(error) => Err(call.plan.failed(OwnError::whole(error))),
+        }
     }
 }
 
@@ -78,7 +81,7 @@ pub trait Unsupported<V, T> {
         unsupported()
     }
 
-    fn store(_: T, _: &Call<V>) -> Result<()> {
+    fn store(_: Result<T, BoxedError>, _: &Call<V>) -> Result<()> {
         unsupported()
     }
 
@@ -94,8 +97,7 @@ pub trait Unsupported<V, T> {
 impl<V, T> Unsupported<V, T> for Probe<V, T> {}
 
 fn unsupported<T>() -> Result<T> {
-    Err(error!(
-        Other,
-        "a function with an unsupported type was called"
+    Err(Error::other(
+        "a function with an unsupported type was called",
     ))
 }

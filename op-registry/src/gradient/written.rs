@@ -1,7 +1,7 @@
 //! Runs a `#[gradient]` function, which builds saved ops.
 
 use crate::builder::{Builder, Node};
-use crate::error::{Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use crate::{AnyTensor, Op, Position, Registry, SavedOp, Schema, Variable};
 use std::collections::HashSet;
 
@@ -80,12 +80,7 @@ pub(super) fn gradient(
     desc.inputs.extend(given);
     desc.outputs.extend(wanted);
     let call = Registry::try_global()?.bind_gradient(op, &desc, gradient_of);
-    let call = call.ok_or_else(|| {
-        error!(
-            NoGradient,
-            "the YAML gives no gradient op for `{saved}`, and it has no `#[gradient]`"
-        )
-    })??;
+    let call = call.ok_or_else(|| Error::in_op(saved, ErrorDetail::NoGradient))??;
     let operand = |position: &Position| match position {
         Position::Slot { name, index } => desc.input_variables(name)[*index].clone(),
         Position::Variable(name) => Variable::from(name.as_str()),
@@ -112,10 +107,7 @@ pub(super) fn gradient(
             .iter_mut()
             .any(|op| held(&mut op.outputs).any(|it| it.name == result.name));
         if !is_made {
-            return Err(error!(
-                NoGradient,
-                "the gradient of `{saved}` must make each of its results with an op of its own, such as a copy"
-            ));
+            return Err(Error::in_op(saved, ErrorDetail::GradientNotMade));
         }
         let all = builder
             .ops

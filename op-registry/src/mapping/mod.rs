@@ -5,7 +5,7 @@ mod signature;
 
 pub use signature::Signature;
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use crate::table::Definition;
 use crate::{OpDesc, TensorKind};
 use form::Form;
@@ -146,8 +146,10 @@ fn needs_arg_map(
         saved, rust_name, ..
     }: &Schema,
 ) -> Error {
-    error!(
-        NeedsArgMap,
-        "the YAML does not give the mapping of `{saved}`; write one with `#[arg_map({rust_name})]`"
+    Error::in_op(
+        saved,
+        ErrorDetail::NeedsArgMap {
+            rust_name: rust_name.clone(),
+        },
     )
 }

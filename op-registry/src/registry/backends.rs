@@ -1,11 +1,10 @@
 //! Backends, and whether each can work here.
 
 use super::{Registry, clash};
-use crate::error::{Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use crate::function::{Host, Registered};
 use crate::{AnyTensor, Target};
 use once_cell::sync::OnceCell;
-use op_spec::naming::suggestion;
 use std::{any::TypeId, env::consts};
 
 /// A set of kernels with a tensor type of its own. Its kernels register it; one that has none needs
@@ -134,26 +133,19 @@ impl Registry {
             .iter()
             .find(|backend| backend.info.name == name)
         else {
-            let names: Vec<_> = self
-                .backends
-                .iter()
-                .map(|backend| backend.info.name)
-                .collect();
-            let hint = match suggestion(name, names.iter().copied()) {
-                near if near.is_empty() && !names.is_empty() => {
-                    format!("; those linked are {}", names.join(", "))
-                }
-                near if near.is_empty() => {
-                    "; none is linked, and a crate that nothing names is not linked".into()
-                }
-                near => near,
-            };
-            return Err(error!(BackendOff, "unknown backend `{name}`{hint}"));
+            let linked = self.backends.iter().map(|backend| backend.info.name);
+            return Err(Error::new(ErrorDetail::UnknownBackend {
+                name: name.into(),
+                linked: linked.collect(),
+            }));
         };
         let status = self.status(backend, &mut Vec::new());
-        status
-            .map(|()| backend.info)
-            .map_err(|reason| error!(BackendOff, "the backend `{name}` is off: {reason}"))
+        status.map(|()| backend.info).map_err(|why| {
+            Error::new(ErrorDetail::BackendOff {
+                name: name.into(),
+                why,
+            })
+        })
     }
 
     /// `waiting` holds the backends whose status depends on this one's.

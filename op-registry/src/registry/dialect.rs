@@ -1,14 +1,14 @@
 //! A named set of ops and types.
 
 use crate::Op;
-use crate::error::{Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use crate::mapping::ArgMap;
 use crate::names::NameTable;
 use crate::table::Definition;
 use crate::types::TypeInfo;
 use once_cell::sync::OnceCell;
 use op_spec::Schema;
-use op_spec::naming::suggestion;
+use op_spec::naming::nearest;
 use std::borrow::Cow;
 
 /// The name of the dialect of ops that name none.
@@ -210,21 +210,14 @@ impl Dialect {
     }
 
     #[cold]
-    fn miss(&self, saved: &str) -> crate::Error {
-        let hint = match self.definition(saved) {
-            Some(op) => format!(
-                "; the op defined under that name is saved as `{}`",
-                op.schema().saved
-            ),
-            None if self.entries.is_empty() => {
-                "; no ops are registered, and a crate that nothing names is not linked".into()
-            }
-            None => suggestion(
-                saved,
-                self.entries.iter().map(|entry| entry.source.names().1),
-            ),
-        };
-        error!(UnknownOp, "unknown op `{saved}`{hint}")
+    fn miss(&self, saved: &str) -> Error {
+        let names = self.entries.iter().map(|entry| entry.source.names().1);
+        Error::new(ErrorDetail::UnknownOp {
+            name: saved.into(),
+            saved_as: self.definition(saved).map(|op| op.schema().saved.clone()),
+            nearest: nearest(saved, names).map(str::to_owned),
+            dialect_is_empty: self.entries.is_empty(),
+        })
     }
 
     /// Every op, in the order of their saved names.

@@ -10,7 +10,7 @@ pub(crate) use functions::{Candidate, describe_key};
 pub use functions::{KernelInfo, LoweringTarget};
 
 use crate::Op;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use crate::mapping::ArgMap;
 use crate::table::OpTable;
 use crate::types::TypeInfo;
@@ -65,9 +65,9 @@ impl Registry {
     /// Like [`Self::load`], for a caller that wants to see the warnings first.
     #[cfg(feature = "load")]
     pub fn from_report(report: op_spec::reader::Report) -> Result<Self> {
-        let errors: Vec<_> = report.errors().map(ToString::to_string).collect();
+        let errors: Vec<_> = report.errors().cloned().collect();
         if !errors.is_empty() {
-            return Err(error!(BadSpec, "{}", errors.join("\n\n")));
+            return Err(Error::new(ErrorDetail::BadSpec { errors }));
         }
         Self::build(Some(report.schemas))
     }
@@ -193,10 +193,10 @@ fn linked<T: inventory::Collect>(key: fn(&T) -> (&str, &str)) -> Vec<&'static T>
 }
 
 fn clash(what: fmt::Arguments, first: &str, second: &str) -> Error {
-    error!(
-        Clash,
-        "two different {what} are registered:\n  at {first}\n  at {second}"
-    )
+    Error::new(ErrorDetail::Clash {
+        what: what.to_string(),
+        places: [first.into(), second.into()],
+    })
 }
 
 /// The place of a macro call, for messages.

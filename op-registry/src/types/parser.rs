@@ -1,7 +1,7 @@
 //! A cursor over the text of a type.
 
 use super::TypeParam;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorDetail, Result};
 use std::fmt::Display;
 
 /// Types inside one another. Deeper text is refused.
@@ -175,6 +175,10 @@ impl<'a> TypeParser<'a> {
             .chars()
             .count()
             + 1;
-        error!(BadType, "column {column} of `{:.200}`: {why}", self.text)
+        Error::new(ErrorDetail::BadType {
+            text: self.text.into(),
+            column,
+            why: why.to_string(),
+        })
     }
 }

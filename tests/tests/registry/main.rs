@@ -5,6 +5,7 @@ mod attributes;
 mod backends;
 mod checker;
 mod dispatch;
+mod errors;
 mod files;
 mod fuzz;
 mod gradients;
