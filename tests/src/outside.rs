@@ -22,9 +22,7 @@ impl Outside {
 
     /// A fresh package whose manifest ends with `[dependencies]` and this text.
     pub fn with_dependencies(name: &str, dependencies: &str) -> Self {
-        let this = Self {
-            root: workspace().join("target/outside").join(name),
-        };
+        let this = Self::at(workspace().join("target/outside").join(name));
         let _ = fs::remove_dir_all(&this.root);
         let package = format!("[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n");
         this.write(
@@ -34,6 +32,11 @@ impl Outside {
         // The versions that the workspace has fetched already.
         this.copy(&workspace().join("Cargo.lock"), "Cargo.lock");
         this
+    }
+
+    /// The package in this folder, as it is.
+    pub fn at(root: PathBuf) -> Self {
+        Self { root }
     }
 
     /// A path inside the package.

@@ -97,7 +97,7 @@ fn a_clash_names_both_places_and_is_never_settled() {
             "kernels `legacy_add` for cpu<X86",
         ),
     ];
-    let shared = include_str!("ui/lib.rs").to_owned()
+    let shared = include_str!("ui/common/mod.rs").to_owned()
         + "#[arg_map(nn::Add)] fn first(_: View) -> Result<Mapping> { todo!() }
            #[kernel(nn::LegacyAdd, backend = Cpu)] fn first(x: &Any) -> Any { todo!() }
            fn main() { print!(\"{}\", Registry::try_global().err().unwrap()); Registry::global(); }\n";

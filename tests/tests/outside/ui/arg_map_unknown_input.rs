@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[arg_map(nn::Add)]
 fn add(op: nn::Add) -> Result<Mapping> {

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[derive(Op)]
 #[op(name = "clip", spec = "yaml/sample.yaml")]

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(nn::Attributes, backend = Cpu)]
 fn attributes() {

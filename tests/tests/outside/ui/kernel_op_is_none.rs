@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(Stream, backend = Cpu)]
 fn reshape(x: &Any, shape: &IntArray) -> Any {

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(nn::Reshape, backend = Cpu)]
 fn reshape(x: &Any, shape: &IntArray) -> (Any, Any, Any) {

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(nn::Cast, backend = Cpu)]
 fn cast(x: &Any, dtype: DataType) -> Any {

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(nn::Reshape)]
 fn reshape(x: &Any, shape: &IntArray) -> Any {

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(nn::Scale, backend = Cpu)]
 fn scale(x: &Any, scale: Scalar, bias: f64, gain: f32, bias_after_scale: bool) -> Any {

@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[kernel(nn::Scale, backend = Cpu)]
 fn scale_sr(x: &Dense<f32>, scale: Scalar, bias: f32, gain: f32, bias_after_scale: bool) -> Any {

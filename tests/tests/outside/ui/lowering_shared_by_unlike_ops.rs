@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[lowering(nn::LegacyAdd, nn::Cast, target = Graph)]
 fn unary(x: &Any) -> Any {

@@ -1,4 +1,7 @@
-use ui::*;
+#![allow(unused)]
+#![deny(deprecated)]
+mod common;
+use common::*;
 
 #[ops("yaml/slipped", warnings)]
 mod more {}

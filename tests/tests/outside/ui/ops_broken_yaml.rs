@@ -1,4 +1,6 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
 #[ops("yaml/broken.yaml")]
 mod more {}

@@ -1,6 +1,8 @@
-use ui::*;
+#![allow(unused)]
+mod common;
+use common::*;
 
-#[ops("yaml/nowhere.yaml")]
+#[ops("/nowhere/ops.yaml")]
 mod more {}
 
 fn main() {}
