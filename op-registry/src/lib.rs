@@ -31,10 +31,13 @@ mod error;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod function;
 mod gradient;
+mod host;
 pub mod infrt;
 mod mapping;
 mod names;
 mod op;
+#[allow(missing_docs, reason = "it is public only for the macros")]
+mod param_type;
 mod registry;
 mod table;
 mod tensor;
@@ -49,6 +52,7 @@ pub use desc::{Filled, OpDesc, SavedOp, Variable};
 pub use error::{AttrProblem, Error, ErrorDetail, ErrorKind, OperandProblem, OwnError, Result};
 pub use function::{KernelKey, Matched, Operand, Position, Prepared};
 pub use gradient::{GradientBuilder, NO_GRADIENT};
+pub use host::{Backend, BackendInfo, LoweringTarget};
 pub use mapping::{Mapping, Signature};
 pub use op::Op;
 pub use op_macros::{
@@ -58,10 +62,7 @@ pub use op_spec as spec;
 pub use op_spec::{
     AttrType, DataType, Layout, Place, Scalar, Schema, Target, TensorKind, TensorType, Value,
 };
-pub use registry::{
-    Backend, BackendInfo, DEFAULT_DIALECT, Dialect, DialectRules, KernelInfo, LoweringTarget,
-    Registry,
-};
+pub use registry::{DEFAULT_DIALECT, Dialect, DialectRules, KernelInfo, Registry};
 pub use table::OpType;
 pub use tensor::{AnyTensor, Element, InPlace, OrTensor, Tensor, TensorMeta};
 pub use types::{DialectType, TypeParam, TypeParser, UnknownType};
@@ -73,14 +74,15 @@ pub mod __private {
     pub use crate::desc::Number;
     pub use crate::error::{BoxedError, Returned, TextOnly};
     pub use crate::function::{
-        Call, Host, Instance, Named, Param, ParamType, Probe, Registered, Request, Run,
-        Unsupported, Verdict, check, check_field, check_saved_names,
+        Call, Host, Instance, Named, Param, Probe, Registered, Request, Run, Unsupported, Verdict,
+        check, check_field, check_saved_names,
     };
     pub use crate::function::{
         Captured, Found, Pattern, PatternInput, Replacement, Rewrite, RunRewrite, check_input,
         input_index, matched,
     };
     pub use crate::mapping::{ArgMap, WrittenSignature};
+    pub use crate::param_type::ParamType;
     pub use crate::registry::DialectInfo;
     pub use crate::table::{Definition, OpTable};
     pub use crate::types::TypeInfo;

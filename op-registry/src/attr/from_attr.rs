@@ -2,7 +2,7 @@
 
 use super::{AttrValue, Block, Dimension, IntArray, Shape, Sourced};
 use crate::desc::{Number, NumberType};
-use crate::function::{Base, ParamType};
+use crate::param_type::{Base, ParamType};
 use crate::{AttrProblem, AttrType, DataType, Place, Scalar, Value};
 use std::borrow::Cow;
 

@@ -1,15 +1,15 @@
 //! Gives each parameter of a function its argument out of a saved op.
 
-use super::param_type::{Base, ParamType};
+use super::Candidate;
 use super::prepared::{Bound, Plan, Position, Prepared, Run};
 use crate::error::{AttrProblem, Error, ErrorDetail, Result, Subject};
-use crate::registry::Candidate;
+use crate::param_type::{Base, ParamType};
 use crate::{AttrType, AttrValue, IntArray, Op, OpDesc, TensorSource, Value, attr};
 use op_spec::{Attr, Slot, naming};
 use std::ops::Range;
 
 /// Where an argument comes from. Names are saved names.
-pub(super) enum Source<'a> {
+pub(crate) enum ArgumentSource<'a> {
     Input(&'a str),
     /// An attribute, unless a tensor stands in for it.
     Attr(&'a Attr),
@@ -18,12 +18,12 @@ pub(super) enum Source<'a> {
     Literal(&'a Value<'static>),
 }
 
-pub(super) fn bind<V: 'static, C: 'static>(
+pub(crate) fn bind<V: 'static, C: 'static>(
     op: &Op,
     desc: &dyn OpDesc,
     subject: Subject,
     candidate: Candidate,
-    sources: &[Source],
+    sources: &[ArgumentSource],
     outputs: &[&str],
 ) -> Result<Prepared<V, C>> {
     let plan = Binder {
@@ -53,7 +53,7 @@ impl Binder<'_> {
     fn plan(
         mut self,
         (function, instance): Candidate,
-        sources: &[Source],
+        sources: &[ArgumentSource],
         outputs: &[&str],
     ) -> Result<Plan> {
         let place = function.place;
@@ -103,18 +103,18 @@ impl Binder<'_> {
     }
 
     /// Refuses an op that passes an argument at one place where the function names it at another.
-    fn check_order(&self, sources: &[Source], place: &'static str) -> Result<()> {
+    fn check_order(&self, sources: &[ArgumentSource], place: &'static str) -> Result<()> {
         let schema = self.op.schema();
         for (index, source) in sources.iter().enumerate() {
             let name = match source {
-                Source::Input(saved) => schema
+                ArgumentSource::Input(saved) => schema
                     .inputs
                     .iter()
                     .find(|slot| slot.saved == *saved)
                     .map(|slot| &slot.name),
-                Source::Mapped(saved) => schema.saved_attr(saved).map(|attr| &attr.name),
-                Source::Attr(attr) => Some(&attr.name),
-                Source::Literal(_) => None,
+                ArgumentSource::Mapped(saved) => schema.saved_attr(saved).map(|attr| &attr.name),
+                ArgumentSource::Attr(attr) => Some(&attr.name),
+                ArgumentSource::Literal(_) => None,
             };
             let Some(name) = name.map(|name| naming::identifier(name)) else {
                 continue;
@@ -135,13 +135,13 @@ impl Binder<'_> {
         Ok(())
     }
 
-    fn argument(&mut self, index: usize, source: &Source, ty: &ParamType) -> Result<Bound> {
+    fn argument(&mut self, index: usize, source: &ArgumentSource, ty: &ParamType) -> Result<Bound> {
         let (schema, desc) = (self.op.schema(), self.desc);
         let (name, value) = match *source {
-            Source::Input(slot) => return self.input(index, slot, ty),
-            Source::Attr(attr) => (&*attr.saved, attr::read(schema, desc, attr)?.value),
-            Source::Literal(value) => ("", AttrValue::Value(value.borrowed())),
-            Source::Mapped(name) => match (schema.saved_attr(name), desc.input(name)) {
+            ArgumentSource::Input(slot) => return self.input(index, slot, ty),
+            ArgumentSource::Attr(attr) => (&*attr.saved, attr::read(schema, desc, attr)?.value),
+            ArgumentSource::Literal(value) => ("", AttrValue::Value(value.borrowed())),
+            ArgumentSource::Mapped(name) => match (schema.saved_attr(name), desc.input(name)) {
                 (Some(attr), _) => (name, attr::read_stored(schema, desc, attr)?.value),
                 (None, Some(filled)) => {
                     let is_list = filled.count > 1

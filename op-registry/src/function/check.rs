@@ -1,9 +1,9 @@
 //! Holds a function's signature against its op's contract, at compile time.
 
 use super::message::{Verdict, count};
-use super::param_type::{Base, Misfit, ParamType, same_bytes};
 use super::{Host, Instance};
 use crate::AttrType;
+use crate::param_type::{Base, Misfit, ParamType, same_bytes};
 use op_spec::contract::{Declared, Encoded, Role, next_declared, next_function};
 
 // The tokens that a verdict can blame. The macros list their spans in this order.

@@ -1,24 +1,21 @@
-//! Kernels, shape functions and lowering rules: how each is checked, registered, bound and called.
+//! Kernels, shape functions and lowering rules: how each is checked, described, bound and called.
 
 mod bind;
 mod check;
-mod dispatch;
 mod key;
 mod message;
 mod output;
 mod param;
-mod param_type;
 mod pattern;
 mod prepared;
 mod probe;
 mod saved_names;
 
+pub(crate) use bind::{ArgumentSource, bind};
 pub use check::{Request, check, check_field};
 pub use key::KernelKey;
 pub use message::Verdict;
 pub use param::Param;
-pub(crate) use param_type::Base;
-pub use param_type::ParamType;
 pub use pattern::{
     Captured, Found, Matched, Pattern, PatternInput, Replacement, Rewrite, RunRewrite, check_input,
     input_index, matched,
@@ -27,6 +24,7 @@ pub use prepared::{Call, Operand, Position, Prepared, Run};
 pub use probe::{Probe, Unsupported};
 pub use saved_names::{Named, check_saved_names};
 
+use crate::param_type::ParamType;
 use crate::table::Definition;
 use crate::{BackendInfo, DataType, Layout};
 use op_spec::contract::Role;
@@ -99,6 +97,9 @@ impl Host {
         }
     }
 }
+
+/// A function with one of its instances.
+pub(crate) type Candidate = (&'static Registered, &'static Instance);
 
 /// A function for one dtype.
 pub struct Instance {

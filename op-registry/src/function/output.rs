@@ -1,8 +1,8 @@
 //! The Rust types that a function can return, and how a call stores each.
 
-use super::param_type::{Base, ParamType};
 use super::prepared::Call;
 use crate::error::{Error, ErrorDetail, OwnError, Result};
+use crate::param_type::{Base, ParamType};
 use crate::{AnyTensor, Tensor};
 use std::fmt::Display;
 

@@ -1,7 +1,7 @@
 //! The Rust types that a function can take, and how a call supplies each.
 
-use super::param_type::{Base, ParamType};
 use super::prepared::{Bound, Call};
+use crate::param_type::{Base, ParamType};
 use crate::{
     AnyTensor, AttrType, Block, DataType, InPlace, IntArray, OperandProblem, OrTensor, Place,
     Result, Scalar, Tensor, Value,

@@ -1,7 +1,7 @@
 //! What `#[rewrite]` registers. The driver that applies it belongs to whoever has a graph.
 
 use super::message::Verdict;
-use super::param_type::same_bytes;
+use crate::param_type::same_bytes;
 use crate::table::Definition;
 use crate::{AnyTensor, Error, OpDesc, Result, Schema};
 use op_spec::contract::{next_declared, next_function};

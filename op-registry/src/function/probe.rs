@@ -5,8 +5,9 @@
 //! would have listed trait implementations.
 
 use super::output::Outputs;
-use super::{Base, Call, Param, ParamType};
+use super::{Call, Param};
 use crate::error::{BoxedError, Error, OwnError, Result};
+use crate::param_type::{Base, ParamType};
 use crate::{FromAttr, View};
 use std::marker::PhantomData;
 

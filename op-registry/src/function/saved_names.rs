@@ -1,7 +1,7 @@
 //! Holds the names in an argument map against its op's contract, at compile time.
 
 use super::message::{Verdict, count};
-use super::param_type::same_bytes;
+use crate::param_type::same_bytes;
 use op_spec::contract::{Encoded, Role, next_declared, next_function};
 
 /// One name that an argument map uses. A verdict blames it by its index.

@@ -1,8 +1,10 @@
 //! Runs a `#[gradient]` function, which builds saved ops.
 
 use crate::builder::{Builder, Node};
-use crate::error::{Error, ErrorDetail, Result};
+use crate::error::{Error, ErrorDetail, Result, Subject};
+use crate::function::{ArgumentSource, Prepared, bind};
 use crate::{AnyTensor, Op, Position, Registry, SavedOp, Schema, Variable};
+use op_spec::contract::Role;
 use std::collections::HashSet;
 
 /// What a [`#[gradient]`](macro@crate::gradient) function passes to the typed builder calls.
@@ -63,6 +65,41 @@ fn held(slots: &mut [(String, Vec<Variable>)]) -> impl Iterator<Item = &mut Vari
     slots.iter_mut().flat_map(|(_, variables)| variables)
 }
 
+/// Binds the `#[gradient]` of `op`, if it has one. Beside its own slots, `desc` has the gradient of
+/// each in a slot that [`gradient_of`] names.
+fn bind_gradient(
+    registry: &Registry,
+    op: &Op,
+    desc: &SavedOp,
+) -> Option<Result<Prepared<Variable, GradientBuilder>>> {
+    let schema = op.schema();
+    let candidate = *registry
+        .functions
+        .named(Role::Gradient, op, &schema.name)
+        .first()?;
+    let required = schema.outputs.iter().filter(|slot| slot.is_required());
+    let given: Vec<_> = required.map(|slot| gradient_of(&slot.saved)).collect();
+    let inputs = schema.inputs.iter().map(|slot| &slot.saved).chain(&given);
+    let sources: Vec<_> = inputs
+        .map(|slot| ArgumentSource::Input(slot))
+        .chain(schema.attrs.iter().map(ArgumentSource::Attr))
+        .collect();
+    let outputs: Vec<_> = schema
+        .inputs
+        .iter()
+        .map(|slot| gradient_of(&slot.saved))
+        .collect();
+    let outputs: Vec<_> = outputs.iter().map(String::as_str).collect();
+    Some(bind(
+        op,
+        desc,
+        Subject::Gradient(schema.saved.clone()),
+        candidate,
+        &sources,
+        &outputs,
+    ))
+}
+
 pub(super) fn gradient(
     op: &Op,
     mut desc: SavedOp,
@@ -79,7 +116,7 @@ pub(super) fn gradient(
         .unwrap_or_default();
     desc.inputs.extend(given);
     desc.outputs.extend(wanted);
-    let call = Registry::try_global()?.bind_gradient(op, &desc, gradient_of);
+    let call = bind_gradient(Registry::try_global()?, op, &desc);
     let call = call.ok_or_else(|| Error::in_op(saved, ErrorDetail::NoGradient))??;
     let operand = |position: &Position| match position {
         Position::Slot { name, index } => desc.input_variables(name)[*index].clone(),

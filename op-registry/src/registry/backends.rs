@@ -1,88 +1,11 @@
-//! Backends, and whether each can work here.
+//! The linked backends, and whether each can work here.
 
 use super::{Registry, clash};
 use crate::error::{Error, ErrorDetail, Result};
 use crate::function::{Host, Registered};
-use crate::{AnyTensor, Target};
+use crate::host::BackendInfo;
 use once_cell::sync::OnceCell;
-use std::{any::TypeId, env::consts};
-
-/// A set of kernels with a tensor type of its own. Its kernels register it; one that has none needs
-/// [`register_backend!`](crate::register_backend).
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a backend",
-    label = "expected a type that implements `Backend`"
-)]
-pub trait Backend: Sized + 'static {
-    /// The tensor that a runtime passes to and gets from its kernels.
-    type Tensor: AnyTensor;
-    /// What a kernel may take as its first parameter: a stream, an allocator, or `()`.
-    type Context: 'static;
-
-    /// The name by which users ask for it.
-    const NAME: &'static str;
-    /// Its version, for display.
-    const VERSION: &'static str;
-    /// Where its tensors live.
-    const TARGET: Target = Target::X86;
-    /// The platforms that it supports, each an operating system, an architecture or both:
-    /// `linux`, `aarch64`, `macos-aarch64`. Empty means all.
-    const PLATFORMS: &'static [&'static str] = &[];
-    /// The backends and lowering targets that it cannot work without.
-    const NEEDS: &'static [&'static str] = &[];
-
-    #[doc(hidden)]
-    const INFO: BackendInfo = BackendInfo::of::<Self>();
-
-    /// Says why it cannot work here, such as for a missing library. It is called at most once per
-    /// registry, and only when someone asks about this backend.
-    fn probe() -> Result<(), String> {
-        Ok(())
-    }
-}
-
-/// Registers a [`Backend`].
-#[macro_export]
-macro_rules! register_backend {
-    ($backend:ty) => {
-        $crate::__private::inventory::submit! { <$backend as $crate::Backend>::INFO }
-    };
-}
-
-/// What a [`Backend`] says about itself.
-#[derive(Clone, Copy, Debug)]
-pub struct BackendInfo {
-    /// [`Backend::NAME`]
-    pub name: &'static str,
-    /// [`Backend::VERSION`]
-    pub version: &'static str,
-    /// [`Backend::TARGET`]
-    pub target: Target,
-    /// [`Backend::PLATFORMS`]
-    pub platforms: &'static [&'static str],
-    /// [`Backend::NEEDS`]
-    pub needs: &'static [&'static str],
-    probe: fn() -> Result<(), String>,
-    type_id: fn() -> TypeId,
-    type_name: fn() -> &'static str,
-}
-
-inventory::collect!(BackendInfo);
-
-impl BackendInfo {
-    const fn of<B: Backend>() -> Self {
-        Self {
-            name: B::NAME,
-            version: B::VERSION,
-            target: B::TARGET,
-            platforms: B::PLATFORMS,
-            needs: B::NEEDS,
-            probe: B::probe,
-            type_id: TypeId::of::<B>,
-            type_name: std::any::type_name::<B>,
-        }
-    }
-}
+use std::env::consts;
 
 /// A registered backend, with the outcome of its probe once there is one.
 pub(super) struct BackendStatus {

@@ -67,16 +67,16 @@ pub struct Dialect {
 struct Entry {
     /// Made on first use, so that a program pays only for the ops that it meets.
     op: OnceCell<Box<Op>>,
-    source: Source,
+    origin: SchemaOrigin,
     arg_map: Option<&'static ArgMap>,
 }
 
-pub(super) enum Source {
+pub(super) enum SchemaOrigin {
     Compiled(Definition),
     Loaded(Box<Schema>),
 }
 
-impl Source {
+impl SchemaOrigin {
     fn names(&self) -> (&str, &str) {
         match self {
             Self::Compiled(definition) => (definition.entry().name, definition.entry().saved),
@@ -113,29 +113,29 @@ impl Dialect {
         }
     }
 
-    pub(super) fn add(&mut self, source: Source) -> Result<()> {
-        let (entries, (name, saved)) = (&self.entries, source.names());
+    pub(super) fn add(&mut self, origin: SchemaOrigin) -> Result<()> {
+        let (entries, (name, saved)) = (&self.entries, origin.names());
         let known = self
             .by_definition
-            .insert(name, entries.len(), |index| entries[index].source.names().0);
+            .insert(name, entries.len(), |index| entries[index].origin.names().0);
         let known = known.or_else(|| {
             self.by_saved.insert(saved, entries.len(), |index| {
-                entries[index].source.names().1
+                entries[index].origin.names().1
             })
         });
-        match known.map(|index| &entries[index].source) {
+        match known.map(|index| &entries[index].origin) {
             None => self.entries.push(Entry {
                 op: OnceCell::new(),
-                source,
+                origin,
                 arg_map: None,
             }),
-            Some(first) if first.schema() == source.schema() => {}
+            Some(first) if first.schema() == origin.schema() => {}
             Some(first) => {
                 let shared = if first.names().0 == name { name } else { saved };
                 return Err(super::clash(
                     format_args!("schemas for the op `{shared}`"),
                     first.place(),
-                    source.place(),
+                    origin.place(),
                 ));
             }
         }
@@ -146,9 +146,9 @@ impl Dialect {
     pub(super) fn add_arg_map(&mut self, arg_map: &'static ArgMap) -> Result<()> {
         let definition = (arg_map.op)();
         let name = definition.entry().name;
-        let is_same = |index: &usize| match &self.entries[*index].source {
-            Source::Compiled(_) => true,
-            Source::Loaded(schema) => **schema == *definition.schema(),
+        let is_same = |index: &usize| match &self.entries[*index].origin {
+            SchemaOrigin::Compiled(_) => true,
+            SchemaOrigin::Loaded(schema) => **schema == *definition.schema(),
         };
         let index = self.definition_index(name).filter(is_same);
         match index.and_then(|index| self.entries[index].arg_map.replace(arg_map)) {
@@ -180,7 +180,7 @@ impl Dialect {
     #[inline(always)]
     pub fn get(&self, saved: &str) -> Option<&Op> {
         self.by_saved
-            .get(saved, |index| self.entries[index].source.names().1)
+            .get(saved, |index| self.entries[index].origin.names().1)
             .map(|index| self.op(index))
     }
 
@@ -191,7 +191,7 @@ impl Dialect {
 
     fn definition_index(&self, name: &str) -> Option<usize> {
         self.by_definition
-            .get(name, |index| self.entries[index].source.names().0)
+            .get(name, |index| self.entries[index].origin.names().0)
     }
 
     /// Like [`Self::get`], with an error that suggests what may have been meant.
@@ -211,7 +211,7 @@ impl Dialect {
 
     #[cold]
     fn miss(&self, saved: &str) -> Error {
-        let names = self.entries.iter().map(|entry| entry.source.names().1);
+        let names = self.entries.iter().map(|entry| entry.origin.names().1);
         Error::new(ErrorDetail::UnknownOp {
             name: saved.into(),
             saved_as: self.definition(saved).map(|op| op.schema().saved.clone()),
@@ -222,7 +222,7 @@ impl Dialect {
 
     /// Every op, in the order of their saved names.
     pub fn ops(&self) -> impl ExactSizeIterator<Item = &Op> {
-        let saved = |index: usize| self.entries[index].source.names().1;
+        let saved = |index: usize| self.entries[index].origin.names().1;
         let order = self.order.get_or_init(|| {
             op_spec::sort::order(self.entries.len(), &|a, b| saved(a).cmp(saved(b)))
         });
@@ -233,9 +233,9 @@ impl Dialect {
     fn op(&self, index: usize) -> &Op {
         let entry = &self.entries[index];
         entry.op.get_or_init(|| {
-            let schema = match &entry.source {
-                Source::Compiled(definition) => Cow::Borrowed(definition.schema()),
-                Source::Loaded(schema) => Cow::Owned(Schema::clone(schema)),
+            let schema = match &entry.origin {
+                SchemaOrigin::Compiled(definition) => Cow::Borrowed(definition.schema()),
+                SchemaOrigin::Loaded(schema) => Cow::Owned(Schema::clone(schema)),
             };
             Box::new(Op::new(&self.name, schema, entry.arg_map))
         })

@@ -1,23 +1,9 @@
 //! The linked kernels, shape functions and lowering rules.
 
 use super::{Registry, clash};
-use crate::function::{Host, Instance, Registered};
-use crate::{AnyTensor, DataType, Layout, Op, Result, Target};
+use crate::function::{Candidate, Host, Registered};
+use crate::{DataType, Layout, LoweringTarget, Op, Result, Target};
 use op_spec::{contract::Role, sort};
-
-/// An op set that graphs are rewritten into. `#[lowering]` registers its rules.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a lowering target",
-    label = "expected a type that implements `LoweringTarget`"
-)]
-pub trait LoweringTarget: 'static {
-    /// What stands for a tensor in the graph that is being built.
-    type Tensor: AnyTensor;
-    /// What a rule takes as its first parameter: the graph builder.
-    type Context: 'static;
-    /// The target's name. A [`Backend`](crate::Backend) can list it among its needs.
-    const NAME: &'static str;
-}
 
 /// One registered kernel, for one key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,9 +23,6 @@ pub struct KernelInfo {
     /// Where it is written.
     pub place: &'static str,
 }
-
-/// One function for one dtype.
-pub(crate) type Candidate = (&'static Registered, &'static Instance);
 
 /// Candidates in the order of [`name_of`], then of their keys.
 pub(crate) struct Functions(Vec<Candidate>);
@@ -110,7 +93,7 @@ impl Functions {
 }
 
 /// `cpu<X86, any layout, float32>`
-pub(crate) fn describe_key((function, instance): &Candidate) -> String {
+pub(super) fn describe_key((function, instance): &Candidate) -> String {
     let Host::Backend(backend) = function.host else {
         return function.host.name().into();
     };

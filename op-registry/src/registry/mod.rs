@@ -2,19 +2,18 @@
 
 mod backends;
 mod dialect;
+mod dispatch;
 mod functions;
 
-pub use backends::{Backend, BackendInfo};
 pub use dialect::{DEFAULT_DIALECT, Dialect, DialectInfo, DialectRules};
-pub(crate) use functions::{Candidate, describe_key};
-pub use functions::{KernelInfo, LoweringTarget};
+pub use functions::KernelInfo;
 
 use crate::Op;
 use crate::error::{Error, ErrorDetail, Result};
 use crate::mapping::ArgMap;
 use crate::table::OpTable;
 use crate::types::TypeInfo;
-use dialect::Source;
+use dialect::SchemaOrigin;
 use once_cell::sync::Lazy;
 use op_spec::sort::sort_by;
 use std::fmt;
@@ -94,10 +93,10 @@ impl Registry {
         for table in &tables {
             let dialect = registry.dialect_mut(table.dialect, &|| size(table.dialect));
             (0..table.entries().len())
-                .try_for_each(|index| dialect.add(Source::Compiled(table.at(index))))?;
+                .try_for_each(|index| dialect.add(SchemaOrigin::Compiled(table.at(index))))?;
         }
         for schema in loaded {
-            registry.default.add(Source::Loaded(schema.into()))?;
+            registry.default.add(SchemaOrigin::Loaded(schema.into()))?;
         }
         for arg_map in linked(|arg_map: &ArgMap| (arg_map.place, "")) {
             registry

@@ -24,7 +24,7 @@ pub struct ParamType {
 }
 
 /// How a Rust type falls short of what the op declares.
-pub(super) enum Misfit {
+pub(crate) enum Misfit {
     Type,
     /// The op's may be absent, and the type has no room for that.
     MayBeAbsent,
@@ -76,7 +76,7 @@ impl ParamType {
         !self.optional && matches!(self.base, Base::Attr(Bool | Int | Long | Float | Double))
     }
 
-    pub(super) const fn misfit(
+    pub(crate) const fn misfit(
         &self,
         declared: &Declared<&[u8]>,
         is_output: bool,
@@ -104,7 +104,7 @@ impl ParamType {
     }
 }
 
-pub(super) const fn same_bytes(mut a: &[u8], mut b: &[u8]) -> bool {
+pub(crate) const fn same_bytes(mut a: &[u8], mut b: &[u8]) -> bool {
     while let ([x, rest_a @ ..], [y, rest_b @ ..]) = (a, b) {
         if *x != *y {
             return false;

@@ -1,13 +1,9 @@
 //! Picks the kernel, shape function or lowering rule for a saved op.
 
-use super::bind::{Source, bind};
-use super::{KernelKey, Prepared, Run};
+use super::{Registry, functions::describe_key};
 use crate::error::{Error, ErrorDetail, Result, Subject};
-use crate::registry::{Candidate, describe_key};
-use crate::{
-    Backend, GradientBuilder, Layout, LoweringTarget, Op, OpDesc, Registry, Signature, TensorMeta,
-    Variable,
-};
+use crate::function::{ArgumentSource, Candidate, KernelKey, Prepared, Run, bind};
+use crate::{Backend, Layout, LoweringTarget, Op, OpDesc, Signature, TensorMeta};
 use op_spec::{Argument, contract::Role};
 
 impl Registry {
@@ -28,8 +24,8 @@ impl Registry {
         let (signature, candidate) = self.pick_kernel(op, desc, B::NAME)?;
         let sources: Vec<_> = signature
             .inputs()
-            .map(Source::Input)
-            .chain(signature.attrs().map(Source::Mapped))
+            .map(ArgumentSource::Input)
+            .chain(signature.attrs().map(ArgumentSource::Mapped))
             .collect();
         let subject = Subject::Kernel {
             op: op.schema().saved.clone(),
@@ -139,9 +135,9 @@ impl Registry {
             )
         })?;
         let sources = infer_meta.params.iter().map(|argument| match argument {
-            Argument::Input(index) => Source::Input(&schema.inputs[*index].saved),
-            Argument::Attr(index) => Source::Attr(&schema.attrs[*index]),
-            Argument::Literal(value) => Source::Literal(value),
+            Argument::Input(index) => ArgumentSource::Input(&schema.inputs[*index].saved),
+            Argument::Attr(index) => ArgumentSource::Attr(&schema.attrs[*index]),
+            Argument::Literal(value) => ArgumentSource::Literal(value),
         });
         bind_with_all_outputs(op, desc, *candidate, sources)
     }
@@ -175,51 +171,16 @@ impl Registry {
         for attr in omitted {
             crate::attr::check_omitted(schema, desc, attr, candidate.0.place)?;
         }
-        let inputs = schema.inputs.iter().map(|slot| Source::Input(&slot.saved));
+        let inputs = schema
+            .inputs
+            .iter()
+            .map(|slot| ArgumentSource::Input(&slot.saved));
         bind_with_all_outputs(
             op,
             desc,
             *candidate,
-            inputs.chain(attrs.iter().map(Source::Attr)),
+            inputs.chain(attrs.iter().map(ArgumentSource::Attr)),
         )
-    }
-}
-
-impl Registry {
-    /// Binds the `#[gradient]` of `op`, if it has one. Beside its own slots, `desc` has the gradient
-    /// of each in a slot that `gradient_of` names.
-    pub(crate) fn bind_gradient(
-        &self,
-        op: &Op,
-        desc: &dyn OpDesc,
-        gradient_of: fn(&str) -> String,
-    ) -> Option<Result<Prepared<Variable, GradientBuilder>>> {
-        let schema = op.schema();
-        let candidate = *self
-            .functions
-            .named(Role::Gradient, op, &schema.name)
-            .first()?;
-        let required = schema.outputs.iter().filter(|slot| slot.is_required());
-        let given: Vec<_> = required.map(|slot| gradient_of(&slot.saved)).collect();
-        let inputs = schema.inputs.iter().map(|slot| &slot.saved).chain(&given);
-        let sources: Vec<_> = inputs
-            .map(|slot| Source::Input(slot))
-            .chain(schema.attrs.iter().map(Source::Attr))
-            .collect();
-        let outputs: Vec<_> = schema
-            .inputs
-            .iter()
-            .map(|slot| gradient_of(&slot.saved))
-            .collect();
-        let outputs: Vec<_> = outputs.iter().map(String::as_str).collect();
-        Some(bind(
-            op,
-            desc,
-            Subject::Gradient(schema.saved.clone()),
-            candidate,
-            &sources,
-            &outputs,
-        ))
     }
 }
 
@@ -227,7 +188,7 @@ fn bind_with_all_outputs<'a, V: 'static, C: 'static>(
     op: &Op,
     desc: &dyn OpDesc,
     candidate: Candidate,
-    sources: impl Iterator<Item = Source<'a>>,
+    sources: impl Iterator<Item = ArgumentSource<'a>>,
 ) -> Result<Prepared<V, C>> {
     op.view(desc)?;
     let outputs: Vec<_> = op
