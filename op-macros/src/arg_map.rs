@@ -201,7 +201,7 @@ struct Written {
     outputs: Vec<Name>,
 }
 
-/// `name`, or `plain(name)` if no tensor may stand in for it.
+/// `name`, or `plain(name)` if it may not be a tensor operand.
 struct WrittenAttr {
     name: Name,
     plain: bool,

@@ -63,8 +63,8 @@ impl<'a> Call<'a> {
             self.input(&slot.name, slot);
         }
         for attr in &schema.attrs {
-            let stand_in = attr.tensor.is_some() || attr.tensor_list.is_some();
-            self.attr(attr, attr.default.is_none() && !attr.optional && !stand_in);
+            let operand = attr.tensor.is_some() || attr.tensor_list.is_some();
+            self.attr(attr, attr.default.is_none() && !attr.optional && !operand);
         }
         for attr in &schema.extra_attrs {
             self.attr(attr, false);

@@ -1,7 +1,7 @@
-//! `#[derive(Op)]`: the user's own struct, held against the YAML.
+//! `#[derive(Op)]`: the user's own struct, checked against the YAML.
 
 use crate::options::{self, Name};
-use crate::spec::{Slips, Spec};
+use crate::spec::{OnWarning, Spec};
 use crate::table;
 use crate::tokens::{self, Extent, all_of};
 use op_spec::naming::suggestion;
@@ -50,7 +50,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
             ));
         }
     };
-    let spec = Spec::read(path, Slips::Ignore)?;
+    let spec = Spec::read(path, OnWarning::Ignore)?;
     let schema = spec.find(&name)?;
     let matched = match_fields(schema, &item.ident, fields)?;
 
@@ -89,7 +89,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-/// Stands in for a failed expansion, so that uses of the struct add no errors.
+/// Replaces a failed expansion, so that uses of the struct add no errors.
 pub(crate) fn fallback(item: &DeriveInput) -> TokenStream {
     let (krate, ident) = (crate::manifest::krate(), &item.ident);
     let (parameters, arguments, bounds) = item.generics.split_for_impl();

@@ -27,7 +27,7 @@ use proc_macro::TokenStream;
 /// | `dialect = "name"` | Register in this dialect, not the default one |
 /// | `only(a, b)` | Only the ops with these definition names |
 /// | `builders` | Add a module `build`, with a typed call that adds each op to a graph |
-/// | `warnings`, `deny_warnings` | Report the slips in a Paddle folder, as warnings or as errors |
+/// | `warnings`, `deny_warnings` | Report the warnings about a Paddle folder, as warnings or as errors |
 #[proc_macro_attribute]
 pub fn ops(options: TokenStream, module: TokenStream) -> TokenStream {
     or_with_item(
@@ -36,7 +36,7 @@ pub fn ops(options: TokenStream, module: TokenStream) -> TokenStream {
     )
 }
 
-/// Holds a struct against an op's YAML, gives it `read`, and registers the op.
+/// Checks a struct against an op's YAML, gives it `read`, and registers the op.
 ///
 /// It needs `#[op(name = "clip", spec = "yaml/ops.yaml")]`, which may also have a `dialect`. The
 /// struct has a field for each attribute, in any order.

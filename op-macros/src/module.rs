@@ -4,7 +4,7 @@
 //! thousand ops that is several times as fast as building each token.
 
 use crate::options::{self, Name};
-use crate::spec::{Slips, Spec};
+use crate::spec::{OnWarning, Spec};
 use crate::{builder, table, tokens};
 use op_spec::{Attr, AttrType, Choices, Schema, contract, naming, reference};
 use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
@@ -18,12 +18,12 @@ struct Options {
     dialect: Option<LitStr>,
     only: Option<Vec<Name>>,
     builders: bool,
-    slips: Slips,
+    on_warning: OnWarning,
 }
 
 fn parse_options(tokens: TokenStream) -> Result<Options> {
-    let (mut path, mut dialect, mut only, mut builders, mut slips) =
-        (None, None, None, false, Slips::Ignore);
+    let (mut path, mut dialect, mut only, mut builders, mut on_warning) =
+        (None, None, None, false, OnWarning::Ignore);
     let usage = "expected the path of a YAML file or folder: `#[ops(\"yaml/ops.yaml\")]`";
     options::parse(
         tokens,
@@ -44,8 +44,8 @@ fn parse_options(tokens: TokenStream) -> Result<Options> {
                 "dialect" => dialect = Some(options::value(input)?),
                 "only" => only = Some(options::list(input)?),
                 "builders" => builders = true,
-                "warnings" => slips = Slips::Warn,
-                _ => slips = Slips::Deny,
+                "warnings" => on_warning = OnWarning::Warn,
+                _ => on_warning = OnWarning::Deny,
             }
             Ok(())
         },
@@ -55,7 +55,7 @@ fn parse_options(tokens: TokenStream) -> Result<Options> {
         dialect,
         only,
         builders,
-        slips,
+        on_warning,
     })
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
         dialect,
         only,
         builders,
-        slips,
+        on_warning,
     } = parse_options(options)?;
     let mut head: Vec<_> = module.clone().into_iter().collect();
     let body = match (head.pop(), head.iter().rev().nth(1)) {
@@ -81,7 +81,7 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
             ));
         }
     };
-    let spec = Spec::read(path, slips)?;
+    let spec = Spec::read(path, on_warning)?;
     let schemas = match only {
         Some(names) => subset(&spec, &names)?,
         None => spec.schemas().iter().collect(),
@@ -103,7 +103,7 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
         .map_err(|error| Error::new(Span::call_site(), error))?
         .into();
     let table = table::declare(&spec, &schemas, dialect.as_ref(), &krate);
-    let warnings = (slips == Slips::Warn).then(|| spec.warnings());
+    let warnings = (on_warning == OnWarning::Warn).then(|| spec.warnings());
     let own = body.stream();
     let body = tokens::regroup(&body, quote!(#own #table #warnings #items));
     Ok(quote!(#(#head)* #body))

@@ -12,9 +12,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use syn::{Error, LitStr, Result};
 
-/// What a macro does about the slips in a Paddle folder.
+/// What a macro does about the warnings about a Paddle folder.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Slips {
+pub(crate) enum OnWarning {
     Ignore,
     Warn,
     Deny,
@@ -30,7 +30,7 @@ pub(crate) struct Spec {
 static CACHE: Mutex<Vec<(PathBuf, Arc<Report>)>> = Mutex::new(Vec::new());
 
 impl Spec {
-    pub(crate) fn read(path: LitStr, slips: Slips) -> Result<Self> {
+    pub(crate) fn read(path: LitStr, on_warning: OnWarning) -> Result<Self> {
         let full = manifest::folder().join(path.value());
         let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         let known = cache
@@ -42,7 +42,7 @@ impl Spec {
         let fatal = report
             .diagnostics
             .iter()
-            .filter(|fault| fault.severity == Severity::Error || slips == Slips::Deny);
+            .filter(|fault| fault.severity == Severity::Error || on_warning == OnWarning::Deny);
         all_of(fatal.map(|fault| Error::new(path.span(), message(fault))))?;
         cache.push((full, report.clone()));
         Ok(Self { report, path })
@@ -83,7 +83,7 @@ impl Spec {
         quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*)
     }
 
-    /// Items that raise each slip as a deprecation, the one warning that a macro can cause.
+    /// Items that raise each warning as a deprecation, the one warning that a macro can cause.
     pub(crate) fn warnings(&self) -> TokenStream {
         let notes = self.report.diagnostics.iter().map(message);
         quote_spanned! {self.path.span()=> #(

@@ -7,7 +7,7 @@
 #![doc = include_str!("../examples/quickstart.yaml")]
 //! ```
 //!
-//! [`ops`] turns the file into structs and registers them. [`kernel`] holds a function against its
+//! [`ops`] turns the file into structs and registers them. [`kernel`] checks a function against its
 //! op at compile time. At run time the [`Registry`] says which kernel and arguments a saved op
 //! needs, and binds the two:
 //!
@@ -74,8 +74,8 @@ pub mod __private {
     pub use crate::desc::Number;
     pub use crate::error::{BoxedError, Returned, TextOnly};
     pub use crate::function::{
-        Call, Host, Instance, Named, Param, Probe, Registered, Request, Run, Unsupported, Verdict,
-        check, check_field, check_saved_names,
+        CallFrame, Host, Instance, Named, Param, Probe, Registered, Request, Run, Unsupported,
+        Verdict, check, check_field, check_saved_names,
     };
     pub use crate::function::{
         Captured, Found, Pattern, PatternInput, Replacement, Rewrite, RunRewrite, check_input,

@@ -9,7 +9,7 @@ pub trait AnyTensor: Clone + 'static {
     /// What it is, for a message: `float32[2, 3]`.
     fn describe(&self) -> String;
 
-    /// Passes each element to `each`. It is called when this tensor stands in for a `Scalar` or an
+    /// Passes each element to `each`. It is called when this tensor is the operand for a `Scalar` or an
     /// `IntArray`; the error says why the elements cannot be had.
     fn for_each_scalar(&self, each: &mut dyn FnMut(Scalar)) -> Result<(), String> {
         let _ = each;

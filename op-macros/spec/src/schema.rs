@@ -64,7 +64,7 @@ impl Schema {
         self.all_attrs().find(|attr| attr.saved == saved)
     }
 
-    /// Every input slot of a saved op: the inputs, then the tensors that stand in for attributes.
+    /// Every input slot of a saved op: the inputs, then the tensor operands of attributes.
     pub fn saved_inputs(&self) -> Vec<Slot> {
         let mut slots = self.inputs.clone();
         for attr in &self.attrs {
@@ -222,7 +222,7 @@ pub struct Kernel {
     /// The value that each of these attributes must have for this kernel to be chosen. The indices
     /// go by [`Schema::all_attrs`].
     pub when: Vec<(usize, Value<'static>)>,
-    /// Names in `param` that are no argument of the op. No function can be held against these.
+    /// Names in `param` that are no argument of the op. No function can be checked against these.
     pub unknown_params: Vec<String>,
 }
 

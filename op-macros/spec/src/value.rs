@@ -68,7 +68,7 @@ impl AttrType {
         })
     }
 
-    /// Whether a tensor can stand in for an attribute of this type.
+    /// Whether an attribute of this type can be a tensor operand.
     pub const fn may_be_tensor(self) -> bool {
         matches!(self, Self::Scalar | Self::IntArray)
     }

@@ -1,7 +1,7 @@
 //! `#[kernel]` and the macros like it: an adapter, a check and a registration.
 //!
 //! The macro knows nothing of the op. It describes the function in a constant, and a `const fn` of
-//! `op-registry` holds that against the contract that the op's struct carries.
+//! `op-registry` checks that against the contract that the op's struct carries.
 
 mod parse;
 
@@ -126,7 +126,7 @@ fn layout(word: Option<&Ident>, krate: &TokenStream) -> Result<TokenStream> {
     Ok(quote!(::core::option::Option::Some(#krate::Layout::#variant)))
 }
 
-/// The function for one dtype: its types, and an adapter from a `Call`.
+/// The function for one dtype: its types, and an adapter from a `CallFrame`.
 fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> TokenStream {
     let Function {
         item,
@@ -159,7 +159,7 @@ fn instance(function: &Function, dtype: Option<&Type>, krate: &TokenStream) -> T
     );
     quote!({
         #alias
-        fn __run(_call: &__private::Call<'_, __V>, _context: &mut __C) -> #krate::Result<()> {
+        fn __run(_call: &__private::CallFrame<'_, __V>, _context: &mut __C) -> #krate::Result<()> {
             let outputs = #ident #turbofish(
                 #pass_context
                 #(__private::Probe::<__V, #types>::fetch(_call, #indices, &mut ::core::default::Default::default())?),*

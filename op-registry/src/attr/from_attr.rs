@@ -211,7 +211,7 @@ macro_rules! __choices {
             type Scratch = ();
 
             #[inline]
-            fn fetch(call: &$crate::__private::Call<'a, V>, index: usize, _: &mut ()) -> $crate::Result<Self> {
+            fn fetch(call: &$crate::__private::CallFrame<'a, V>, index: usize, _: &mut ()) -> $crate::Result<Self> {
                 call.choice(index)
             }
         }

@@ -36,7 +36,7 @@ pub enum Origin {
     Default,
     /// It is absent, and the op is older than the checkpoint that added it.
     Upgraded,
-    /// A tensor stands in for it.
+    /// A tensor operand holds it.
     Tensor,
 }
 
@@ -62,7 +62,7 @@ pub(crate) fn read<'a>(
     }
 }
 
-/// Like [`read`], but blind to the slots that may stand in for the attribute.
+/// Like [`read`], but blind to the attribute's tensor operands.
 pub(crate) fn read_stored<'a>(
     schema: &'a Schema,
     desc: &'a dyn OpDesc,

@@ -51,7 +51,7 @@ impl<T> Sourced<T> {
     }
 }
 
-/// The tensors that stand in for an attribute.
+/// The tensor operands that hold an attribute.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TensorSource {
     /// The one tensor in this input slot.

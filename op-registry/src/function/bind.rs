@@ -11,7 +11,7 @@ use std::ops::Range;
 /// Where an argument comes from. Names are saved names.
 pub(crate) enum ArgumentSource<'a> {
     Input(&'a str),
-    /// An attribute, unless a tensor stands in for it.
+    /// An attribute, or its tensor operand.
     Attr(&'a Attr),
     /// What a signature names among its attributes: an attribute or a slot, and nothing else.
     Mapped(&'a str),
@@ -185,7 +185,7 @@ impl Binder<'_> {
             AttrValue::None if ty.optional => Ok(Bound::Absent),
             AttrValue::None => Err(bad(AttrProblem::NoValue)),
             AttrValue::Tensor(source) => self
-                .stand_in(&source, wanted)
+                .tensor_operands(&source, wanted)
                 .ok_or_else(|| bad(AttrProblem::BadSource(source)))?,
             AttrValue::Value(value) => {
                 match (
@@ -216,8 +216,12 @@ impl Binder<'_> {
         }
     }
 
-    /// The operands that stand in for an attribute, if a `wanted` can come from them.
-    fn stand_in(&mut self, source: &TensorSource, wanted: AttrType) -> Option<Result<Bound>> {
+    /// The tensor operands of an attribute, if a `wanted` can come from them.
+    fn tensor_operands(
+        &mut self,
+        source: &TensorSource,
+        wanted: AttrType,
+    ) -> Option<Result<Bound>> {
         let operands = &mut self.plan.operands;
         let start = operands.len();
         Some(Ok(match (source, wanted) {

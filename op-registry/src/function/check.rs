@@ -1,4 +1,4 @@
-//! Holds a function's signature against its op's contract, at compile time.
+//! Checks a function's signature against its op's contract, at compile time.
 
 use super::message::{Verdict, count};
 use super::{Host, Instance};
@@ -333,7 +333,7 @@ const fn explain(
     }
 }
 
-/// Holds a field of a `#[derive(Op)]` struct against an attribute. That macro has the schema, so it
+/// Checks a field of a `#[derive(Op)]` struct against an attribute. That macro has the schema, so it
 /// words the message itself.
 pub const fn check_field(
     field: ParamType,

@@ -20,7 +20,7 @@ pub use pattern::{
     Captured, Found, Matched, Pattern, PatternInput, Replacement, Rewrite, RunRewrite, check_input,
     input_index, matched,
 };
-pub use prepared::{Call, Operand, Position, Prepared, Run};
+pub use prepared::{CallFrame, Operand, Position, Prepared, Run};
 pub use probe::{Probe, Unsupported};
 pub use saved_names::{Named, check_saved_names};
 

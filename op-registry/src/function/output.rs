@@ -1,6 +1,6 @@
 //! The Rust types that a function can return, and how a call stores each.
 
-use super::prepared::Call;
+use super::prepared::CallFrame;
 use crate::error::{Error, ErrorDetail, OwnError, Result};
 use crate::param_type::{Base, ParamType};
 use crate::{AnyTensor, Tensor};
@@ -11,7 +11,7 @@ pub trait Output {
     type Any: AnyTensor;
     const TYPE: ParamType;
 
-    fn store(self, call: &Call<Self::Any>, index: usize) -> Result<()>;
+    fn store(self, call: &CallFrame<Self::Any>, index: usize) -> Result<()>;
 }
 
 impl<T: Tensor> Output for T {
@@ -19,7 +19,7 @@ impl<T: Tensor> Output for T {
     const TYPE: ParamType = ParamType::of(Base::Tensor(T::KIND));
 
     #[inline]
-    fn store(self, call: &Call<T::Any>, index: usize) -> Result<()> {
+    fn store(self, call: &CallFrame<T::Any>, index: usize) -> Result<()> {
         // An output that the saved op does not ask for has no place.
         if let Some(result) = call.results[call.plan.outputs[index].clone()].first() {
             result.set(Some(self.into_any()));
@@ -32,7 +32,7 @@ impl<T: Tensor> Output for Vec<T> {
     type Any = T::Any;
     const TYPE: ParamType = ParamType::of(Base::Tensor(T::KIND)).list();
 
-    fn store(self, call: &Call<T::Any>, index: usize) -> Result<()> {
+    fn store(self, call: &CallFrame<T::Any>, index: usize) -> Result<()> {
         let range = call.plan.outputs[index].clone();
         if !range.is_empty() && range.len() != self.len() {
             let (given, wanted) = (self.len(), range.len());
@@ -54,7 +54,7 @@ impl<O: Output> Output for Option<O> {
     const TYPE: ParamType = O::TYPE.optional();
 
     #[inline]
-    fn store(self, call: &Call<O::Any>, index: usize) -> Result<()> {
+    fn store(self, call: &CallFrame<O::Any>, index: usize) -> Result<()> {
         let Some(output) = self else {
             call.results[call.plan.outputs[index].clone()]
                 .iter()
@@ -69,14 +69,14 @@ impl<O: Output> Output for Option<O> {
 pub trait Outputs<V> {
     const TYPES: &'static [ParamType];
 
-    fn store_all(self, call: &Call<V>) -> Result<()>;
+    fn store_all(self, call: &CallFrame<V>) -> Result<()>;
 }
 
 impl<O: Output> Outputs<O::Any> for O {
     const TYPES: &'static [ParamType] = &[O::TYPE];
 
     #[inline]
-    fn store_all(self, call: &Call<O::Any>) -> Result<()> {
+    fn store_all(self, call: &CallFrame<O::Any>) -> Result<()> {
         self.store(call, 0)
     }
 }
@@ -85,7 +85,7 @@ impl<V, O: Outputs<V>, E: Display> Outputs<V> for Result<O, E> {
     const TYPES: &'static [ParamType] = O::TYPES;
 
     #[inline]
-    fn store_all(self, call: &Call<V>) -> Result<()> {
+    fn store_all(self, call: &CallFrame<V>) -> Result<()> {
         self.map_err(|why| call.plan.failed(OwnError::text(&why)))?
             .store_all(call)
     }
@@ -95,7 +95,7 @@ impl<V> Outputs<V> for () {
     const TYPES: &'static [ParamType] = &[];
 
     #[inline]
-    fn store_all(self, _: &Call<V>) -> Result<()> {
+    fn store_all(self, _: &CallFrame<V>) -> Result<()> {
         Ok(())
     }
 }
@@ -107,7 +107,7 @@ macro_rules! tuples {
             const TYPES: &'static [ParamType] = &[$($name::TYPE),*];
 
             #[inline]
-            fn store_all(self, call: &Call<V>) -> Result<()> {
+            fn store_all(self, call: &CallFrame<V>) -> Result<()> {
                 // No `?`, which is slow to compile three hundred times.
                 Ok(())$(.and(self.$index.store(call, $index)))*
             }

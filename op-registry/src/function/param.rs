@@ -1,6 +1,6 @@
 //! The Rust types that a function can take, and how a call supplies each.
 
-use super::prepared::{Bound, Call};
+use super::prepared::{Bound, CallFrame};
 use crate::param_type::{Base, ParamType};
 use crate::{
     AnyTensor, AttrType, Block, DataType, InPlace, IntArray, OperandProblem, OrTensor, Place,
@@ -14,7 +14,8 @@ pub trait Param<'a, V>: Sized {
     /// Room for what the parameter borrows and the call does not hold.
     type Scratch: Default;
 
-    fn fetch(call: &Call<'a, V>, index: usize, scratch: &'a mut Self::Scratch) -> Result<Self>;
+    fn fetch(call: &CallFrame<'a, V>, index: usize, scratch: &'a mut Self::Scratch)
+    -> Result<Self>;
 }
 
 impl<'a, V: AnyTensor, P: Param<'a, V>> Param<'a, V> for Option<P> {
@@ -22,7 +23,7 @@ impl<'a, V: AnyTensor, P: Param<'a, V>> Param<'a, V> for Option<P> {
     type Scratch = P::Scratch;
 
     #[inline]
-    fn fetch(call: &Call<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<Self> {
         match call.param(index) {
             Bound::Absent => Ok(None),
             _ => P::fetch(call, index, scratch).map(Some),
@@ -35,7 +36,7 @@ impl<'a, T: Tensor> Param<'a, T::Any> for &'a T {
     type Scratch = ();
 
     #[inline]
-    fn fetch(call: &Call<'a, T::Any>, index: usize, _: &mut ()) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, T::Any>, index: usize, _: &mut ()) -> Result<Self> {
         match call.param(index) {
             Bound::Tensors(operands) => call.tensor(index, operands.start),
             _ => Err(call.plan.unbound(index)),
@@ -44,7 +45,7 @@ impl<'a, T: Tensor> Param<'a, T::Any> for &'a T {
 }
 
 fn tensors<'a, T: Tensor>(
-    call: &Call<'a, T::Any>,
+    call: &CallFrame<'a, T::Any>,
     index: usize,
     operands: &Range<usize>,
 ) -> Result<Vec<&'a T>> {
@@ -58,7 +59,11 @@ impl<'a, T: Tensor> Param<'a, T::Any> for &'a [&'a T] {
     const TYPE: ParamType = ParamType::of(Base::Tensor(T::KIND)).list();
     type Scratch = Vec<&'a T>;
 
-    fn fetch(call: &Call<'a, T::Any>, index: usize, scratch: &'a mut Vec<&'a T>) -> Result<Self> {
+    fn fetch(
+        call: &CallFrame<'a, T::Any>,
+        index: usize,
+        scratch: &'a mut Vec<&'a T>,
+    ) -> Result<Self> {
         let Bound::Tensors(operands) = call.param(index) else {
             return Err(call.plan.unbound(index));
         };
@@ -68,7 +73,7 @@ impl<'a, T: Tensor> Param<'a, T::Any> for &'a [&'a T] {
 }
 
 #[inline]
-fn take<T: Tensor>(call: &Call<T::Any>, index: usize, result: usize) -> Result<InPlace<T>> {
+fn take<T: Tensor>(call: &CallFrame<T::Any>, index: usize, result: usize) -> Result<InPlace<T>> {
     let any = call.results[result]
         .take()
         .ok_or_else(|| call.taken(index))?;
@@ -85,7 +90,7 @@ impl<'a, T: Tensor> Param<'a, T::Any> for InPlace<T> {
     type Scratch = ();
 
     #[inline]
-    fn fetch(call: &Call<'a, T::Any>, index: usize, _: &mut ()) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, T::Any>, index: usize, _: &mut ()) -> Result<Self> {
         let Bound::InPlace(results) = call.param(index) else {
             return Err(call.plan.unbound(index));
         };
@@ -97,7 +102,7 @@ impl<'a, T: Tensor> Param<'a, T::Any> for Vec<InPlace<T>> {
     const TYPE: ParamType = ParamType::of(Base::Tensor(T::KIND)).in_place().list();
     type Scratch = ();
 
-    fn fetch(call: &Call<'a, T::Any>, index: usize, _: &mut ()) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, T::Any>, index: usize, _: &mut ()) -> Result<Self> {
         let Bound::InPlace(results) = call.param(index) else {
             return Err(call.plan.unbound(index));
         };
@@ -115,7 +120,7 @@ macro_rules! attributes {
             type Scratch = ();
 
             #[inline]
-            fn fetch(call: &Call<'a, V>, index: usize, _: &mut ()) -> Result<Self> {
+            fn fetch(call: &CallFrame<'a, V>, index: usize, _: &mut ()) -> Result<Self> {
                 let found = match call.param(index) {
                     Bound::Value(Value::$variant($inner)) => $convert,
                     _ => None,
@@ -147,7 +152,7 @@ attributes! {
 
 /// Passes the elements of an operand to `each`. With `only_one`, it must have exactly one.
 fn elements<V: AnyTensor>(
-    call: &Call<V>,
+    call: &CallFrame<V>,
     index: usize,
     operand: usize,
     only_one: bool,
@@ -177,7 +182,7 @@ impl<'a, V: AnyTensor> Param<'a, V> for Scalar {
     type Scratch = ();
 
     #[inline]
-    fn fetch(call: &Call<'a, V>, index: usize, _: &mut ()) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, V>, index: usize, _: &mut ()) -> Result<Self> {
         match call.param(index) {
             Bound::Value(Value::Scalar(value)) => Ok(*value),
             Bound::Tensors(operands) => {
@@ -197,7 +202,7 @@ impl<'a, V: AnyTensor> Param<'a, V> for &'a IntArray {
     type Scratch = IntArray;
 
     #[inline]
-    fn fetch(call: &Call<'a, V>, index: usize, scratch: &'a mut IntArray) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, V>, index: usize, scratch: &'a mut IntArray) -> Result<Self> {
         let (operands, one_each) = match call.param(index) {
             Bound::IntArray(values) => return Ok(values),
             Bound::Tensors(operands) => (operands, false),
@@ -220,7 +225,7 @@ impl<'a, V: AnyTensor, P: Param<'a, V>> Param<'a, V> for OrTensor<'a, P, V> {
     };
     type Scratch = P::Scratch;
 
-    fn fetch(call: &Call<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<Self> {
+    fn fetch(call: &CallFrame<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<Self> {
         match call.param(index) {
             Bound::Tensors(operands) => call.tensor(index, operands.start).map(Self::Tensor),
             Bound::Elements(operands) => tensors(call, index, operands).map(Self::Tensors),

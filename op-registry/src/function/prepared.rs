@@ -5,7 +5,7 @@ use crate::{AnyTensor, Choice, IntArray, Tensor, Value};
 use std::{cell::Cell, fmt, ops::Range};
 
 /// The adapter that a macro writes around a function.
-pub type Run<V, C> = fn(&Call<'_, V>, &mut C) -> Result<()>;
+pub type Run<V, C> = fn(&CallFrame<'_, V>, &mut C) -> Result<()>;
 
 /// Where one tensor of a call stands in the saved op.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(crate) enum Bound {
     Value(Value<'static>),
     IntArray(IntArray),
     Choice(usize),
-    /// These operands; an input, or one tensor that stands in for an attribute.
+    /// These operands; an input, or the one tensor operand of an attribute.
     Tensors(Range<usize>),
     /// These operands, each one element of an attribute.
     Elements(Range<usize>),
@@ -105,7 +105,7 @@ impl<V: AnyTensor, C> Prepared<V, C> {
         }
         let results = Cell::from_mut(results).as_slice_of_cells();
         (self.run)(
-            &Call {
+            &CallFrame {
                 plan,
                 operands,
                 results,
@@ -166,13 +166,13 @@ impl<V, C> fmt::Debug for Prepared<V, C> {
 }
 
 /// One call, as the adapter around a function sees it.
-pub struct Call<'a, V> {
+pub struct CallFrame<'a, V> {
     pub(super) plan: &'a Plan,
     operands: &'a [Operand<'a, V>],
     pub(super) results: &'a [Cell<Option<V>>],
 }
 
-impl<'a, V: AnyTensor> Call<'a, V> {
+impl<'a, V: AnyTensor> CallFrame<'a, V> {
     #[inline]
     pub(super) fn param(&self, param: usize) -> &'a Bound {
         &self.plan.params[param]

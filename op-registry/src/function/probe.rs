@@ -5,7 +5,7 @@
 //! would have listed trait implementations.
 
 use super::output::Outputs;
-use super::{Call, Param};
+use super::{CallFrame, Param};
 use crate::error::{BoxedError, Error, OwnError, Result};
 use crate::param_type::{Base, ParamType};
 use crate::{FromAttr, View};
@@ -17,7 +17,7 @@ impl<'a, V, P: Param<'a, V>> Probe<V, P> {
     pub const PARAM: ParamType = P::TYPE;
 
     #[inline]
-    pub fn fetch(call: &Call<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<P> {
+    pub fn fetch(call: &CallFrame<'a, V>, index: usize, scratch: &'a mut P::Scratch) -> Result<P> {
         P::fetch(call, index, scratch)
     }
 }
@@ -26,7 +26,7 @@ impl<V, O: Outputs<V>> Probe<V, O> {
     pub const OUTPUTS: &'static [ParamType] = O::TYPES;
 
     #[inline]
-    pub fn store(outputs: Result<O, BoxedError>, call: &Call<V>) -> Result<()> {
+    pub fn store(outputs: Result<O, BoxedError>, call: &CallFrame<V>) -> Result<()> {
         match outputs {
             Ok(outputs) => outputs.store_all(call),
             Err(error) => Err(call.plan.failed(OwnError::whole(error))),
@@ -78,11 +78,11 @@ pub trait Unsupported<V, T> {
     const IS_CONTEXT: bool = false;
     const OUTPUTS: &'static [ParamType] = &[Self::PARAM];
 
-    fn fetch(_: &Call<V>, _: usize, _: &mut ()) -> Result<T> {
+    fn fetch(_: &CallFrame<V>, _: usize, _: &mut ()) -> Result<T> {
         unsupported()
     }
 
-    fn store(_: Result<T, BoxedError>, _: &Call<V>) -> Result<()> {
+    fn store(_: Result<T, BoxedError>, _: &CallFrame<V>) -> Result<()> {
         unsupported()
     }
 

@@ -1,4 +1,4 @@
-//! Holds the names in an argument map against its op's contract, at compile time.
+//! Checks the names in an argument map against its op's contract, at compile time.
 
 use super::message::{Verdict, count};
 use crate::param_type::same_bytes;
@@ -9,7 +9,7 @@ pub enum Named {
     /// A kernel, with the counts of inputs, attributes and outputs that its signature has.
     Kernel(&'static str, [usize; 3]),
     Input(&'static str),
-    /// An attribute, or a slot that stands in for one.
+    /// An attribute, or the slot of its tensor operand.
     Attr(&'static str),
     Output(&'static str),
 }

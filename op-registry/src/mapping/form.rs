@@ -10,11 +10,11 @@ use op_spec::{Attr, Kernel, Schema};
 pub(crate) struct Form {
     pub kernel: String,
     pub inputs: Vec<String>,
-    /// Each attribute, with its index in `stand_ins`.
+    /// Each attribute, with its index in `tensor_operands`.
     pub attrs: Vec<(String, Option<usize>)>,
     pub outputs: Vec<String>,
     /// The tensor slot and the tensor list slot of each attribute that has either.
-    pub stand_ins: Vec<[Option<String>; 2]>,
+    pub tensor_operands: Vec<[Option<String>; 2]>,
     /// The kind that each input must have, and whether it may be absent.
     kinds: Vec<(TensorKind, bool)>,
     conditions: Vec<Condition>,
@@ -75,12 +75,12 @@ impl Form {
             .map(|attr| [attr.tensor.clone(), attr.tensor_list.clone()])
             .filter(|slots| *slots != [None, None]);
         let index = slots.map(|slots| {
-            self.stand_ins
+            self.tensor_operands
                 .iter()
                 .position(|known| *known == slots)
                 .unwrap_or_else(|| {
-                    self.stand_ins.push(slots);
-                    self.stand_ins.len() - 1
+                    self.tensor_operands.push(slots);
+                    self.tensor_operands.len() - 1
                 })
         });
         self.attrs.push((name.to_owned(), index));
@@ -111,7 +111,7 @@ impl Form {
         let is_filled =
             |slot: &Option<String>| slot.as_ref().is_some_and(|slot| desc.input(slot).is_some());
         let mut filled = 0;
-        for (index, [tensor, list]) in self.stand_ins.iter().enumerate() {
+        for (index, [tensor, list]) in self.tensor_operands.iter().enumerate() {
             filled |= if is_filled(tensor) {
                 1
             } else {

@@ -39,7 +39,7 @@ type Choose = fn(&Schema, &dyn OpDesc) -> Result<Mapping>;
 pub struct WrittenSignature {
     pub kernel: &'static str,
     pub inputs: &'static [&'static str],
-    /// Each name, and whether a tensor may stand in for it.
+    /// Each name, and whether it may be a tensor operand.
     pub attrs: &'static [(&'static str, bool)],
     pub outputs: &'static [&'static str],
 }
@@ -52,7 +52,7 @@ pub(crate) enum Mapper {
     Fixed(Form),
     /// The first if its `when` holds, and else the second. Nothing else decides.
     Either(Box<[Form; 2]>),
-    /// There is one kernel, and tensors may stand in for attributes.
+    /// There is one kernel, and attributes may be tensor operands.
     OneKernel(Form),
     /// The first kernel that takes the inputs' kinds and the attributes' values.
     FirstFit(Vec<Form>),
@@ -69,7 +69,7 @@ impl Mapper {
                 .map(|written| Form::written(schema, written));
             return Self::Written(forms.collect(), arg_map.choose);
         }
-        // As in Paddle, a lone kernel is not held to its kinds unless it is a sparse one.
+        // As in Paddle, a lone kernel is not checked against its kinds unless it is a sparse one.
         let is_sparse = |kernel: &Kernel| {
             let mut kinds = kernel.input_kinds.iter().chain(&kernel.output_kinds);
             kinds.any(|kind| matches!(kind, TensorKind::SparseCoo | TensorKind::SparseCsr))
@@ -78,7 +78,7 @@ impl Mapper {
             _ if schema.manual_mapping => Self::NeedsArgMap,
             [only] if !is_sparse(only) && only.when.is_empty() => {
                 match Form::declared(schema, only) {
-                    form if form.stand_ins.is_empty() => Self::Fixed(form),
+                    form if form.tensor_operands.is_empty() => Self::Fixed(form),
                     form => Self::OneKernel(form),
                 }
             }
@@ -92,7 +92,7 @@ impl Mapper {
                         if first.input_kinds.is_empty()
                             && second.input_kinds.is_empty()
                             && second.when.is_empty()
-                            && forms.iter().all(|form| form.stand_ins.is_empty()) =>
+                            && forms.iter().all(|form| form.tensor_operands.is_empty()) =>
                     {
                         forms.try_into().map_or_else(Self::FirstFit, Self::Either)
                     }

@@ -7,7 +7,7 @@ use std::fmt;
 #[derive(Clone, Copy)]
 pub struct Signature<'a> {
     pub(super) form: &'a Form,
-    /// Two bits for each of `form.stand_ins`: its tensor is filled, or else its tensor list is.
+    /// Two bits for each of `form.tensor_operands`: its tensor is filled, or else its tensor list is.
     pub(super) filled: u64,
 }
 
@@ -24,14 +24,14 @@ impl<'a> Signature<'a> {
         self.form.inputs.iter().map(String::as_str)
     }
 
-    /// The attributes, in the kernel's order. Where a tensor stands in for one, this has its slot.
+    /// The attributes, in the kernel's order. For a tensor operand, this has its slot.
     #[inline]
     pub fn attrs(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
         let Self { form, filled } = *self;
-        form.attrs.iter().map(move |(name, stand_in)| {
-            let slot = stand_in.and_then(|index| match filled >> (2 * index) & 3 {
+        form.attrs.iter().map(move |(name, operand)| {
+            let slot = operand.and_then(|index| match filled >> (2 * index) & 3 {
                 0 => None,
-                which => form.stand_ins[index][which as usize - 1].as_ref(),
+                which => form.tensor_operands[index][which as usize - 1].as_ref(),
             });
             slot.unwrap_or(name).as_str()
         })

@@ -283,7 +283,7 @@ fn optional_inputs_lists_and_written_mappings_reach_the_kernel() {
 }
 
 #[test]
-fn tensors_stand_in_for_attributes() {
+fn attributes_come_from_tensor_operands() {
     let x = floats(&[1.0]);
     assert_eq!(
         run(

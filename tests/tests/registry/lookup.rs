@@ -153,7 +153,7 @@ fn a_written_mapping_decides_and_a_missing_one_is_asked_for() {
 }
 
 #[test]
-fn a_written_mapping_takes_stand_ins_unless_it_says_plain() {
+fn a_written_mapping_takes_tensor_operands_unless_it_says_plain() {
     let op = Registry::global()
         .dialect("other")
         .unwrap()

@@ -1,4 +1,4 @@
-//! Holds a YAML tree against the key tables: unknown, repeated and missing keys, and values of the
+//! Checks a YAML tree against the key tables: unknown, repeated and missing keys, and values of the
 //! wrong shape. Later passes skip what has the wrong shape without another word.
 
 use super::faults::Faults;
@@ -42,7 +42,7 @@ fn check(node: &Node, shape: &Shape, key: Text, outer: &'static Record, faults: 
             let message = format!("`{key}` takes {}", describe(shape));
             // Only Paddle's optional parts are ever written in the wrong shape.
             let fault = if &*key == "extra" {
-                faults.slip(key, message)
+                faults.warn(key, message)
             } else {
                 faults.error(key, message)
             };
@@ -64,7 +64,7 @@ fn check_present(
     match node {
         Node::Null(_) if fitting(node, shape).is_none() => drop(
             faults
-                .slip(key, format!("`{key}` has an empty value"))
+                .warn(key, format!("`{key}` has an empty value"))
                 .help("YAML reads `null` and `~` as nothing; put them in quotes"),
         ),
         _ => check(node, shape, key, outer, faults),
@@ -120,7 +120,7 @@ fn check_record(node: &Node, record: &'static Record, outer: Option<&Record>, fa
         let fault = if meant.is_some() {
             faults.error(name, message)
         } else {
-            faults.slip(name, message)
+            faults.warn(name, message)
         };
         if outer.is_some_and(|outer| outer.keys().any(|key| key.name == &*name)) {
             fault.help(format!(
@@ -165,7 +165,7 @@ fn check_repeats(node: &Node, faults: &mut Faults) {
     for (key, _) in node.entries() {
         if let Some(first) = seen.insert(key.as_str(), key) {
             faults
-                .slip(key, format!("the key `{key}` is repeated"))
+                .warn(key, format!("the key `{key}` is repeated"))
                 .against(first, "this value is lost");
         }
     }

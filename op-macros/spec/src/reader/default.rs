@@ -18,7 +18,7 @@ pub(super) fn typed(
         Ok(Constant::Nothing) => return None,
         Ok(constant) => constant,
         Err(Unreadable::Foreign(path)) => {
-            faults.slip(
+            faults.warn(
                 text,
                 format!("{subject} needs the value of `{path}`, which is not known"),
             );
@@ -36,7 +36,7 @@ pub(super) fn typed(
         (Constant::Bool(truth), AttrType::Int | AttrType::Long, _)
             if severity == Severity::Error =>
         {
-            faults.slip(text, format!("{subject} is `{text}`, which is no `{ty}`"));
+            faults.warn(text, format!("{subject} is `{text}`, which is no `{ty}`"));
             fit(&Constant::Int((*truth).into()), *ty)
         }
         (Constant::Str(digits), AttrType::Scalar, _) if digits.parse::<Scalar>().is_err() => {

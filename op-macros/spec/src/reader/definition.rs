@@ -304,7 +304,7 @@ impl<'a> Definition<'a> {
             return;
         };
         let Some((_, arguments)) = signature::call(composite) else {
-            faults.slip(
+            faults.warn(
                 composite,
                 format!("expected `function(arguments)`, and found `{composite}`"),
             );
@@ -315,7 +315,7 @@ impl<'a> Definition<'a> {
                 name.word().0,
                 &ALL_PARTS,
                 "composite",
-                faults.slip_severity,
+                faults.warning_severity,
                 faults,
             );
         }
@@ -345,14 +345,14 @@ impl<'a> Definition<'a> {
                     continue;
                 };
                 if self.schema.inputs[from].list != self.schema.outputs[to].list {
-                    faults.slip(
+                    faults.warn(
                         pair,
                         format!("`{key}` pairs `{input}` with `{output}`, but only one is a list"),
                     );
                 } else if key == "inplace"
                     && self.schema.outputs[to].in_place_of.replace(from).is_some()
                 {
-                    faults.slip(
+                    faults.warn(
                         output,
                         format!("`inplace` names the output `{output}` twice"),
                     );

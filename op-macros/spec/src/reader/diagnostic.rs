@@ -6,7 +6,7 @@ use std::{fmt, path::PathBuf};
 /// How bad a fault is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// A slip of a kind that Paddle's own releases have. The set still loads.
+    /// A fault of a kind that Paddle's own releases have. The set still loads.
     Warning,
     /// The set does not load.
     Error,

@@ -1,14 +1,14 @@
 //! Collects the faults of one reading.
 
 use super::limits::MAX_MESSAGES;
-use super::{Diagnostic, Location, Severity, node::Text, source::Source};
+use super::{Diagnostic, Location, Severity, node::Text, source::SourceFile};
 use crate::{naming::nearest, sort};
 use std::path::PathBuf;
 
 pub(super) struct Faults {
-    pub sources: Vec<Source>,
-    /// What a slip counts as: a warning in Paddle's layout, an error in our own form.
-    pub slip_severity: Severity,
+    pub sources: Vec<SourceFile>,
+    /// What `warn` reports: a warning in Paddle's layout, an error in our own form.
+    pub warning_severity: Severity,
     found: Vec<Diagnostic>,
     /// How many faults past the limit were left out, and whether any was an error.
     left_out: (usize, bool),
@@ -16,20 +16,20 @@ pub(super) struct Faults {
 
 /// A fault that was just reported, to add to. Past the limit on messages it does nothing.
 /// The number is how many names its suggestion may look at.
-pub(super) struct Fault<'a>(Option<(&'a mut Diagnostic, &'a [Source])>, usize);
+pub(super) struct Fault<'a>(Option<(&'a mut Diagnostic, &'a [SourceFile])>, usize);
 
 impl Faults {
-    pub(super) fn new(slip_severity: Severity) -> Self {
+    pub(super) fn new(warning_severity: Severity) -> Self {
         Self {
             sources: Vec::new(),
-            slip_severity,
+            warning_severity,
             found: Vec::new(),
             left_out: (0, false),
         }
     }
 
     pub(super) fn in_paddle_layout(&self) -> bool {
-        self.slip_severity == Severity::Warning
+        self.warning_severity == Severity::Warning
     }
 
     /// Reports a fault that leaves the op with no sound meaning.
@@ -38,8 +38,8 @@ impl Faults {
     }
 
     /// Reports a fault of a kind that Paddle's generator lets through and its releases have.
-    pub(super) fn slip(&mut self, place: Text, message: String) -> Fault<'_> {
-        self.report(self.slip_severity, place, message)
+    pub(super) fn warn(&mut self, place: Text, message: String) -> Fault<'_> {
+        self.report(self.warning_severity, place, message)
     }
 
     pub(super) fn report(&mut self, severity: Severity, place: Text, message: String) -> Fault<'_> {

@@ -2,7 +2,7 @@
 
 use super::limits::{MAX_FILE_SIZE, MAX_INCLUDE_DEPTH};
 use super::node::{Node, Text};
-use super::{conform, faults::Faults, keys, source::Source, yaml};
+use super::{conform, faults::Faults, keys, source::SourceFile, yaml};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -89,7 +89,7 @@ pub(super) static FAMILIES: [Family; 10] = [
     ),
 ];
 
-/// The entries of an op set, each of which has been held against the key tables.
+/// The entries of an op set, each of which has been checked against the key tables.
 #[derive(Default)]
 pub(super) struct Entries {
     pub definitions: Vec<(&'static Family, Node)>,
@@ -213,7 +213,7 @@ impl<'a> Loader<'a> {
         self.faults.sources.extend(
             paths
                 .iter()
-                .map(|path| Source::new(path.clone(), String::new())),
+                .map(|path| SourceFile::new(path.clone(), String::new())),
         );
         let work =
             |file: usize| _ = self.parsed_ahead[file].get_or_init(|| parse(&paths[file], file));
@@ -283,7 +283,7 @@ impl<'a> Loader<'a> {
             .iter()
             .position(|source| source.path == path);
         let file = ahead.unwrap_or_else(|| {
-            sources.push(Source::new(path.to_owned(), String::new()));
+            sources.push(SourceFile::new(path.to_owned(), String::new()));
             sources.len() - 1
         });
         let ready = self.parsed_ahead.get_mut(file).and_then(OnceLock::take);

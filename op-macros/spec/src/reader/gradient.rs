@@ -106,7 +106,7 @@ impl Pair<'_, '_> {
                         arg.name, self.forward.name
                     );
                     faults
-                        .slip(arg.name, message)
+                        .warn(arg.name, message)
                         .suggest(&arg.name, self.restated.attrs.iter().map(Arg::name));
                 }
             }
@@ -145,7 +145,7 @@ impl Pair<'_, '_> {
                 said.type_text
             );
             faults
-                .slip(arg.type_text, message)
+                .warn(arg.type_text, message)
                 .against(said.type_text, "declared here");
         }
     }
@@ -234,7 +234,7 @@ impl Pair<'_, '_> {
         let severity = if is_input {
             self.backward.grave()
         } else {
-            faults.slip_severity
+            faults.warning_severity
         };
         faults
             .report(severity, arg.place(), message)
@@ -254,7 +254,7 @@ impl Pair<'_, '_> {
         let is_checked = self.backward.tier == Tier::Saved;
         let mut refuse = |place: Text, message: String| {
             if is_checked {
-                faults.slip(place, message);
+                faults.warn(place, message);
             }
             None
         };
@@ -364,7 +364,7 @@ impl Pair<'_, '_> {
     }
 }
 
-/// Passes an attribute on, with the tensors that may stand in for it.
+/// Passes an attribute on, with its tensor operands.
 fn pass(from: &Attr, to: &Attr, gradient: &mut Gradient) {
     gradient
         .passed_attrs

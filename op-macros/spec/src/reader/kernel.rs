@@ -89,7 +89,7 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
         let (list, index) = match op.find(&name, &ARGUMENTS) {
             Some((Part::Input, index)) => {
                 if let (Some(&attr), Tier::Saved) = (kernel.attrs.first(), op.tier) {
-                    faults.slip(
+                    faults.warn(
                         name,
                         format!(
                             "the tensor `{name}` must come before the attribute `{}`",
@@ -103,7 +103,7 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
             None => {
                 // A mapping in Paddle's C++ may pass what the definition does not declare.
                 if !op.schema.manual_mapping || !faults.in_paddle_layout() {
-                    op.report_unknown(name, &ARGUMENTS, "param", faults.slip_severity, faults);
+                    op.report_unknown(name, &ARGUMENTS, "param", faults.warning_severity, faults);
                 }
                 kernel.unknown_params.push(name.as_str().into());
                 continue;
@@ -122,7 +122,7 @@ fn arguments(op: &Definition, node: &Node, faults: &mut Faults) -> Kernel {
 
 fn add_once(list: &mut Vec<usize>, index: usize, name: Text, faults: &mut Faults) {
     if list.contains(&index) {
-        faults.slip(name, format!("`{name}` is listed twice"));
+        faults.warn(name, format!("`{name}` is listed twice"));
     } else {
         list.push(index);
     }
@@ -225,7 +225,7 @@ fn read_kinds(op: &Definition, kernel: &mut Kernel, name: Text, kinds: Text, fau
                 if noun == "input" {
                     op.grave()
                 } else {
-                    faults.slip_severity
+                    faults.warning_severity
                 },
                 text,
                 message,
@@ -244,7 +244,7 @@ fn check_reachable(
 ) {
     if let Some((first, _)) = earlier.iter().find(|(_, other)| other.name == kernel.name) {
         faults
-            .slip(name, format!("the kernel `{name}` is named twice"))
+            .warn(name, format!("the kernel `{name}` is named twice"))
             .against(*first, "first here");
     } else if !op.schema.manual_mapping && op.tier == Tier::Saved {
         let shadows = |other: &Kernel| {
@@ -257,7 +257,7 @@ fn check_reachable(
                     .all(|condition| kernel.when.contains(condition))
         };
         if let Some((first, _)) = earlier.iter().find(|(_, other)| shadows(other)) {
-            let fault = faults.slip(
+            let fault = faults.warn(
                 name,
                 format!(
                     "the kernel `{name}` is never chosen, because `{first}` takes the same tensors"
@@ -307,7 +307,8 @@ fn key_sources(
                 .expect(name, &[Part::Input], key, Severity::Error, faults)
                 .map(|(_, index)| KeySource::ComplexOf(index));
         }
-        let (Part::Attr, index) = op.expect(name, &ARGUMENTS, key, faults.slip_severity, faults)?
+        let (Part::Attr, index) =
+            op.expect(name, &ARGUMENTS, key, faults.warning_severity, faults)?
         else {
             return op
                 .find(&name, &[Part::Input])
@@ -318,7 +319,7 @@ fn key_sources(
             let message =
                 format!("`{key}` needs a tensor or a `{wanted}`, but `{name}` is a `{ty}`");
             faults
-                .slip(name, message)
+                .warn(name, message)
                 .against(arg.type_text, "declared here");
             return None;
         }
@@ -354,7 +355,7 @@ fn infer_meta(op: &Definition, node: &Node, faults: &mut Faults) -> Option<Infer
     }
     let param = |name: Text| match name.to_ascii_lowercase().parse() {
         Ok(truth) => Some(Argument::Literal(Value::Bool(truth))),
-        Err(_) => match op.expect(name, &ARGUMENTS, "param", faults.slip_severity, faults)? {
+        Err(_) => match op.expect(name, &ARGUMENTS, "param", faults.warning_severity, faults)? {
             (Part::Input, index) => Some(Argument::Input(index)),
             (_, index) => Some(Argument::Attr(index)),
         },

@@ -12,7 +12,7 @@ pub(super) const MAX_EXPANSION: usize = 1 << 20;
 pub(super) const MAX_INCLUDE_DEPTH: usize = 32;
 /// Inputs, attributes or outputs of an op; also its kernels and the values of a choice.
 pub(super) const MAX_ARGUMENTS: usize = 250;
-/// Attributes of one op that a tensor may stand in for. A signature has two bits for each.
+/// Attributes of one op that may be tensor operands. A signature has two bits for each.
 pub(super) const MAX_TENSOR_ATTRS: usize = 32;
 /// Bytes in a name. With the suffixes that gradients add, it must stay below 256.
 pub(super) const MAX_NAME: usize = 160;

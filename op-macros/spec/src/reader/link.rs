@@ -1,4 +1,4 @@
-//! Pairs each op with its backward op, and holds the two against each other.
+//! Pairs each op with its backward op, and checks the two against each other.
 
 use super::constant::{Constant, evaluate};
 use super::definition::{ALL_PARTS, Definition, Part};
@@ -102,7 +102,7 @@ fn adopt(set: &mut Set, index: usize, faults: &mut Faults) {
         if !set.incomplete {
             let message = format!("the forward op `{named}` of `{}` is not defined", op.name);
             faults
-                .slip(named, message)
+                .warn(named, message)
                 .suggest(&named, set.names(false));
         }
         return;
@@ -118,14 +118,14 @@ fn adopt(set: &mut Set, index: usize, faults: &mut Faults) {
                 op.name
             );
             faults
-                .slip(op.name, message)
+                .warn(op.name, message)
                 .against(other.name, "the forward op");
         }
     }
     set.definitions[index].forward = Some(forward);
 }
 
-/// Holds the signature that a backward op restates against the forward op's own.
+/// Checks the signature that a backward op restates against the forward op's own.
 fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
     let Some((named, restated)) = &backward.restated else {
         return;
@@ -136,7 +136,7 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
     let severity = if forward.family == backward.family && forward.tier == backward.tier {
         backward.grave()
     } else {
-        faults.slip_severity
+        faults.warning_severity
     };
     for part in ALL_PARTS {
         let (said, real) = (part.of(restated), part.of(&forward.signature));
@@ -183,7 +183,7 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
                 real.name()
             );
             faults
-                .slip(said.place(), message)
+                .warn(said.place(), message)
                 .against(real.place(), "declared here");
         } else if let Some((said, real)) = said
             .iter()
@@ -191,7 +191,7 @@ fn compare(forward: &Definition, backward: &Definition, faults: &mut Faults) {
             .find_map(|(said, real)| differing_defaults(said, real))
         {
             faults
-                .slip(
+                .warn(
                     said,
                     format!("the default is `{said}` here, but `{real}` in `{named}`"),
                 )

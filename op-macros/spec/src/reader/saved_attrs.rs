@@ -1,4 +1,4 @@
-//! How attributes are saved: their stored types, the slots that stand in for them, and the extra ones.
+//! How attributes are saved: their stored types, their tensor operands, and the extra ones.
 
 use super::definition::{self, Definition};
 use super::node::{Node, Text};
@@ -180,7 +180,7 @@ pub(super) fn add_extras(op: &mut Definition, extra: &Node, with_slots: bool, fa
                 arg.name, attr.ty, other.type_text
             );
             faults
-                .slip(arg.type_text, message)
+                .warn(arg.type_text, message)
                 .against(other.type_text, "declared here");
         }
         attr.default = arg

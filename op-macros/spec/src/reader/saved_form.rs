@@ -1,4 +1,4 @@
-//! How each op is saved: its names, the slots that stand in for attributes, and extra attributes.
+//! How each op is saved: its names, its tensor operands, and extra attributes.
 //! Paddle says this in `op_compat.yaml`; our own form says it in the entry, with the same keys.
 
 use super::definition::{Definition, Part};
@@ -59,7 +59,7 @@ fn by_op<'a>(set: &Set, compat: &'a [Node], faults: &mut Faults) -> Vec<Vec<&'a 
         let group = &mut groups[index];
         if let Some(first) = group.first().and_then(|first| first.text_of("op")) {
             faults
-                .slip(
+                .warn(
                     name,
                     format!("`{name}` has a second entry; the two are merged"),
                 )
@@ -282,7 +282,7 @@ fn finish(op: &mut Definition, faults: &mut Faults) {
                     .iter()
                     .rfind(|text| text.as_str() == *saved)
                     .copied();
-                faults.slip(
+                faults.warn(
                     renamed.or(place.map(|arg| arg.place())).unwrap_or(op.name),
                     message,
                 );

@@ -20,7 +20,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
             .flat_map(|&index| set.chain(index).split_off(1))
             .map(|index| &set.definitions[index])
     };
-    let slip = faults.slip_severity;
+    let severity = faults.warning_severity;
     for (key, part) in RENAMES {
         for (name, saved) in entry.entries_of(key) {
             let known = versions().any(|op| op.find(&name, &[part]).is_some());
@@ -28,7 +28,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
                 best.find(&name, &ALL_PARTS).is_none()
                     && gradients().any(|op| op.find(&name, &ALL_PARTS).is_some())
             };
-            // Paddle 3 finds the tensor that stands in for an attribute under `inputs`.
+            // Paddle 3 finds the tensor operand of an attribute under `inputs`.
             let stands_in = || {
                 part == Part::Input
                     && best
@@ -43,7 +43,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
                 && !is_onednn_attr(set, best, &name)
                 && !is_extra_attr(entry, saved)
             {
-                best.report_unknown(name, &[part], key, slip, faults);
+                best.report_unknown(name, &[part], key, severity, faults);
             }
         }
     }
@@ -55,13 +55,13 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
                     .filter_map(|op| Some(op.signature.attrs[op.find(&name, &[Part::Attr])?.1]))
             };
             match args().next() {
-                None => best.report_unknown(name, &[Part::Attr], key, slip, faults),
+                None => best.report_unknown(name, &[Part::Attr], key, severity, faults),
                 Some(arg)
                     if args()
                         .all(|arg| matches!(arg.ty, ArgType::Attr(other, _) if other != ty)) =>
                 {
                     faults
-                        .slip(
+                        .warn(
                             name,
                             format!("`{name}` is listed under `{key}`, so it must be a `{ty}`"),
                         )
@@ -72,7 +72,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
         }
     }
     for (name, _) in entry.entries_of("stored_as") {
-        best.expect(name, &[Part::Attr], "stored_as", slip, faults);
+        best.expect(name, &[Part::Attr], "stored_as", severity, faults);
     }
     let extra = entry.get("extra");
     for (node, key, part) in [
@@ -87,7 +87,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
                     .any(|(_, saved)| saved.text().is_some_and(|saved| *saved == *name))
             };
             if !versions().any(|op| op.find(&name, &[part]).is_some()) && !renamed_to() {
-                best.report_unknown(name, &[part], key, slip, faults);
+                best.report_unknown(name, &[part], key, severity, faults);
             }
         }
     }
@@ -97,7 +97,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
             .next()
             .filter(|_| candidates().all(|op| op.find(&name, &[Part::Output]).is_none()))
         {
-            first.report_unknown(name, &[Part::Output], "drop_empty_grad", slip, faults);
+            first.report_unknown(name, &[Part::Output], "drop_empty_grad", severity, faults);
         }
     }
     for name in entry
@@ -107,7 +107,7 @@ pub(super) fn check_names(set: &Set, all: &[usize], entry: &Node, faults: &mut F
     {
         if set.named(&name).is_empty() && !set.incomplete {
             let message = format!("`manual_signature` names `{name}`, which is not defined");
-            faults.slip(name, message).suggest(
+            faults.warn(name, message).suggest(
                 &name,
                 versions().chain(gradients()).map(|op| op.name.as_str()),
             );
@@ -141,7 +141,7 @@ pub(super) fn check_backward(set: &Set, all: &[usize], entry: &Node, faults: &mu
             "`backward` lists `{name}`, which is no gradient op of `{}`",
             best.name
         );
-        let fault = faults.slip(name, message);
+        let fault = faults.warn(name, message);
         match defined {
             Some(&other) => fault.against(set.definitions[other].name, "defined here"),
             None => fault.suggest(&name, gradients().map(|op| op.name.as_str())),

@@ -95,7 +95,7 @@ impl<'a> Set<'a> {
                 let fault = if first.family == op.family {
                     faults.error(op.name, message)
                 } else {
-                    faults.slip(op.name, message)
+                    faults.warn(op.name, message)
                 };
                 fault.against(first.name, "first here");
                 continue;
@@ -165,7 +165,7 @@ impl<'a> Set<'a> {
         });
         if let Some((_, op)) = meant.filter(|_| !arguments.is_empty() && !self.incomplete) {
             faults
-                .slip(
+                .warn(
                     name,
                     format!("no op `{name}` is defined, so this entry is not used"),
                 )

@@ -253,7 +253,7 @@ fn output<'a>(text: Text<'a>, faults: &mut Faults) -> Option<Arg<'a>> {
         let severity = if is_output {
             Severity::Error
         } else {
-            faults.slip_severity
+            faults.warning_severity
         };
         faults
             .report(

@@ -6,13 +6,13 @@ use std::{cell::OnceCell, path::PathBuf};
 /// The most bytes of a line that are kept on each side of a place.
 const EXCERPT_REACH: usize = 2000;
 
-pub(super) struct Source {
+pub(super) struct SourceFile {
     pub path: PathBuf,
     pub text: String,
     line_starts: OnceCell<Vec<usize>>,
 }
 
-impl Source {
+impl SourceFile {
     pub(super) fn new(path: PathBuf, text: String) -> Self {
         Self {
             path,

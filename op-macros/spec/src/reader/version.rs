@@ -1,4 +1,4 @@
-//! Reads each op's checkpoints and holds them against its definition.
+//! Reads each op's checkpoints and checks them against its definition.
 
 use super::definition::{Definition, Part};
 use super::files::Tier;
@@ -31,7 +31,7 @@ pub(super) fn apply(set: &mut Set, versions: &[Node], faults: &mut Faults) {
         };
         if let Some(first) = seen.insert(index, name) {
             faults
-                .slip(name, format!("`{name}` has a second list of versions"))
+                .warn(name, format!("`{name}` has a second list of versions"))
                 .against(first, "this one is lost");
         }
         let op = &mut set.definitions[index];
@@ -140,7 +140,7 @@ fn check_history(op: &Definition, steps: Vec<&Step>, faults: &mut Faults) {
         ever_added.insert(key, step.name);
         if let Some(first) = added.insert(key, step.name) {
             faults
-                .slip(step.name, format!("`{}` is added twice", step.name))
+                .warn(step.name, format!("`{}` is added twice", step.name))
                 .against(first, "first here");
         }
     }
@@ -155,7 +155,7 @@ fn check_history(op: &Definition, steps: Vec<&Step>, faults: &mut Faults) {
                 step.name, op.name
             );
             faults
-                .slip(step.name, message)
+                .warn(step.name, message)
                 .against(part.of(&op.signature)[index].place(), "declared here");
         }
     }
@@ -267,9 +267,13 @@ impl Step<'_> {
         match (saved, deletion) {
             (Some(saved), _) => change.name.clone_from(saved),
             // Paddle's C++ may give the saved op arguments that no YAML has.
-            (None, None) if op.tier == Tier::Saved => {
-                op.report_unknown(name, &[part], action.name(), faults.slip_severity, faults)
-            }
+            (None, None) if op.tier == Tier::Saved => op.report_unknown(
+                name,
+                &[part],
+                action.name(),
+                faults.warning_severity,
+                faults,
+            ),
             (None, _) => {}
         }
         let Some((attr, text)) = attr.zip(self.default).filter(|_| part == Part::Attr) else {
@@ -280,12 +284,12 @@ impl Step<'_> {
                 let message = format!(
                     "`{name}` is added and deleted in one checkpoint, so this default is not used"
                 );
-                faults.slip(name, message).against(place, "deleted here");
+                faults.warn(name, message).against(place, "deleted here");
             }
             Some(_) => {}
             None => {
                 change.default =
-                    default::of_key("default", text, attr, faults.slip_severity, faults)
+                    default::of_key("default", text, attr, faults.warning_severity, faults)
             }
         }
         change
