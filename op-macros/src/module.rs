@@ -90,13 +90,6 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
     let mut source = String::new();
     // Writing to a string cannot fail.
     let _ = write_items(&mut source, &schemas, &krate.to_string());
-    if builders {
-        source += &builder::source(
-            &schemas,
-            dialect.as_ref().map(LitStr::value).as_deref(),
-            &krate.to_string(),
-        );
-    }
     // The compiler's lexer directly, since `proc_macro2` would run its own first.
     let items: TokenStream = source
         .parse::<proc_macro::TokenStream>()
@@ -104,8 +97,9 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
         .into();
     let table = table::declare(&spec, &schemas, dialect.as_ref(), &krate);
     let warnings = (on_warning == OnWarning::Warn).then(|| spec.warnings());
+    let builders = builders.then(|| builder::module(&schemas, dialect.as_ref(), &krate));
     let own = body.stream();
-    let body = tokens::regroup(&body, quote!(#own #table #warnings #items));
+    let body = tokens::regroup(&body, quote!(#own #table #warnings #items #builders));
     Ok(quote!(#(#head)* #body))
 }
 

@@ -56,6 +56,14 @@ pub(crate) fn verdict_at(
     }
 }
 
+/// An identifier at the macro's call, from text that may be a raw one.
+pub(crate) fn ident(text: &str) -> Ident {
+    match text.strip_prefix("r#") {
+        Some(keyword) => Ident::new_raw(keyword, Span::call_site()),
+        None => Ident::new(text, Span::call_site()),
+    }
+}
+
 /// The same group around other tokens.
 pub(crate) fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
     let mut new = Group::new(group.delimiter(), tokens);
