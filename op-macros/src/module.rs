@@ -1,16 +1,12 @@
 //! `#[ops]`: a module with a struct for each op.
-//!
-//! The structs are written as source text and lexed once. A macro runs unoptimised, and for a
-//! thousand ops that is several times as fast as building each token.
 
 use crate::options::{self, Name};
 use crate::spec::{OnWarning, Spec};
 use crate::{builder, table, tokens};
 use op_spec::{Attr, AttrType, Choices, Schema, contract, naming, reference};
 use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use std::collections::HashSet;
-use std::fmt::{self, Write};
 use syn::{Error, LitStr, Result};
 
 struct Options {
@@ -87,14 +83,7 @@ pub(crate) fn expand(options: TokenStream, module: TokenStream) -> Result<TokenS
         None => spec.schemas().iter().collect(),
     };
     let krate = crate::manifest::krate();
-    let mut source = String::new();
-    // Writing to a string cannot fail.
-    let _ = write_items(&mut source, &schemas, &krate.to_string());
-    // The compiler's lexer directly, since `proc_macro2` would run its own first.
-    let items: TokenStream = source
-        .parse::<proc_macro::TokenStream>()
-        .map_err(|error| Error::new(Span::call_site(), error))?
-        .into();
+    let items = items(&schemas, &krate);
     let table = table::declare(&spec, &schemas, dialect.as_ref(), &krate);
     let warnings = (on_warning == OnWarning::Warn).then(|| spec.warnings());
     let builders = builders.then(|| builder::module(&schemas, dialect.as_ref(), &krate));
@@ -114,93 +103,114 @@ fn subset<'a>(spec: &'a Spec, names: &[Name]) -> Result<Vec<&'a Schema>> {
         .collect())
 }
 
-fn write_items(out: &mut String, schemas: &[&Schema], krate: &str) -> fmt::Result {
-    writeln!(
-        out,
-        "#[allow(unused_imports)] use {krate}::__private::short as __;"
-    )?;
-    for (index, schema) in schemas.iter().enumerate() {
-        write_op(out, schema, index)?;
-    }
-    let all_choices = schemas
+fn items(schemas: &[&Schema], krate: &TokenStream) -> TokenStream {
+    let ops = schemas
+        .iter()
+        .enumerate()
+        .map(|(index, schema)| op(schema, index));
+    let mut seen = HashSet::new();
+    let enums = schemas
         .iter()
         .flat_map(|schema| &schema.attrs)
-        .filter_map(|attr| attr.choices.as_ref());
-    let mut seen = HashSet::new();
-    all_choices
-        .filter(|choices| seen.insert(choices.name.clone()))
-        .try_for_each(|choices| write_enum(out, choices, krate))
+        .filter_map(|attr| attr.choices.as_ref())
+        .filter(|choices| seen.insert(&choices.name))
+        .map(|choices| choice_enum(choices, krate));
+    quote! {
+        #[allow(unused_imports)]
+        use #krate::__private::short as __;
+        #(#ops)*
+        #(#enums)*
+    }
 }
 
-fn write_op(out: &mut String, schema: &Schema, index: usize) -> fmt::Result {
-    let (name, contract) = (&schema.rust_name, contract::encode(schema));
-    writeln!(
-        out,
-        "#[doc = {}] pub struct {name}<'a>(#[doc(hidden)] pub __::view<'a>);
-        impl __::op for {name}<'_> {{
-            const CONTRACT: &'static [u8] = b\"{}\";
-            #[inline] fn definition() -> __::definition {{ __OPS.at({index}) }}
-        }}
-        impl<'a> {name}<'a> {{
-            /// Sees a saved op as this op.
-            #[inline] pub fn view(desc: &'a dyn __::desc) -> __::result<Self> {{ __::view::wrap(desc, Self) }}",
-        Literal::string(&reference::markdown(schema)),
-        contract.escape_ascii(),
-    )?;
+fn op(schema: &Schema, index: usize) -> TokenStream {
+    let (name, doc) = (
+        tokens::ident(&schema.rust_name),
+        reference::markdown(schema),
+    );
+    let contract = Literal::byte_string(&contract::encode(schema));
     let mut taken = HashSet::new();
-    for (index, attr) in schema.all_attrs().enumerate() {
+    let accessors = schema.all_attrs().enumerate().filter_map(|(index, attr)| {
         let method = naming::identifier(&attr.name);
         // An extra attribute may repeat a declared one.
-        if taken.insert(method.clone()) {
-            let (doc, ty) = (
-                Literal::string(&reference::attr_summary(attr)),
-                accessor_type(attr),
-            );
-            writeln!(
-                out,
-                "#[doc = {doc}] #[inline(always)] pub fn {method}(&self) -> __::result<{ty}> {{ self.0.at({index}) }}"
-            )?;
+        taken
+            .insert(method.clone())
+            .then(|| accessor(&method, attr, index))
+    });
+    quote! {
+        #[doc = #doc]
+        pub struct #name<'a>(#[doc(hidden)] pub __::view<'a>);
+
+        impl __::op for #name<'_> {
+            const CONTRACT: &'static [u8] = #contract;
+
+            #[inline]
+            fn definition() -> __::definition {
+                __OPS.at(#index)
+            }
+        }
+
+        impl<'a> #name<'a> {
+            /// Sees a saved op as this op.
+            #[inline]
+            pub fn view(desc: &'a dyn __::desc) -> __::result<Self> {
+                __::view::wrap(desc, Self)
+            }
+
+            #(#accessors)*
         }
     }
-    writeln!(out, "}}")
 }
 
-fn accessor_type(attr: &Attr) -> String {
+fn accessor(method: &str, attr: &Attr, index: usize) -> TokenStream {
+    let (method, doc, ty) = (
+        tokens::ident(method),
+        reference::attr_summary(attr),
+        accessor_type(attr),
+    );
+    quote! {
+        #[doc = #doc]
+        #[inline(always)]
+        pub fn #method(&self) -> __::result<#ty> {
+            self.0.at(#index)
+        }
+    }
+}
+
+fn accessor_type(attr: &Attr) -> TokenStream {
     let single = |ty| match ty {
-        AttrType::Str => "__::string",
-        AttrType::Scalar => "__::scalar",
-        AttrType::DataType => "__::dtype",
-        AttrType::Place => "__::place",
-        AttrType::Block => "__::block",
-        number => contract::rust_type(number),
+        AttrType::Str => quote!(__::string),
+        AttrType::Scalar => quote!(__::scalar),
+        AttrType::DataType => quote!(__::dtype),
+        AttrType::Place => quote!(__::place),
+        AttrType::Block => quote!(__::block),
+        number => tokens::ident(contract::rust_type(number)).into_token_stream(),
     };
-    let ty = match (attr.ty, &attr.choices, attr.ty.element()) {
-        (_, Some(choices), _) => choices.name.clone(),
-        (AttrType::Str, ..) => "__::cow<'a, str>".into(),
-        (AttrType::Scalar, ..) => "__::sourced<__::scalar>".into(),
-        (AttrType::IntArray, ..) => "__::sourced<__::ints>".into(),
-        (_, _, Some(element)) => format!("__::cow<'a, [{}]>", single(element)),
-        (ty, ..) => single(ty).into(),
+    let ty = match (attr.ty, &attr.choices, attr.ty.element().map(single)) {
+        (_, Some(choices), _) => tokens::ident(&choices.name).into_token_stream(),
+        (AttrType::Str, ..) => quote!(__::cow<'a, str>),
+        (AttrType::Scalar, ..) => quote!(__::sourced<__::scalar>),
+        (AttrType::IntArray, ..) => quote!(__::sourced<__::ints>),
+        (_, _, Some(element)) => quote!(__::cow<'a, [#element]>),
+        (ty, ..) => single(ty),
     };
     if attr.optional || attr.ty == AttrType::DataType {
-        format!("__::option<{ty}>")
+        quote!(__::option<#ty>)
     } else {
         ty
     }
 }
 
-fn write_enum(out: &mut String, Choices { name, values }: &Choices, krate: &str) -> fmt::Result {
-    writeln!(
-        out,
-        "{krate}::__choices! {{ #[doc = \"The values of a string attribute.\"] {name} {{"
-    )?;
-    for value in values {
-        writeln!(
-            out,
-            "#[doc = {:?}] {} = {value:?},",
-            reference::code(value),
-            naming::variant_name(value)
-        )?;
+fn choice_enum(Choices { name, values }: &Choices, krate: &TokenStream) -> TokenStream {
+    let name = tokens::ident(name);
+    let docs = values.iter().map(|value| reference::code(value));
+    let variants = values
+        .iter()
+        .map(|value| tokens::ident(&naming::variant_name(value)));
+    quote! {
+        #krate::__choices! {
+            /// The values of a string attribute.
+            #name { #(#[doc = #docs] #variants = #values,)* }
+        }
     }
-    writeln!(out, "}} }}")
 }
