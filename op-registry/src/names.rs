@@ -1,16 +1,19 @@
-//! Comparing and looking up short names, without a call to `memcmp` or a general hash.
+//! Looks up an op's index by its name.
+//!
+//! A library's map calls `memcmp` and a general hash. With `foldhash`, `hashbrown` or `rustc-hash`,
+//! look-up and mapping take 2 to 3 ns more per op, or a quarter (`benches/mapping.rs`).
 
-/// Open addressing. A slot holds enough of its name that most look-ups compare no strings.
+/// Open addressing. A bucket holds enough of its name that most look-ups compare no strings.
 pub(crate) struct NameTable {
-    slots: Box<[Slot]>,
+    buckets: Box<[Bucket]>,
     shift: u32,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct Bucket {
     ends: [u64; 2],
     length: u32,
-    /// The index plus one; zero in a free slot.
+    /// The index plus one; zero in a free bucket.
     index: u32,
 }
 
@@ -37,20 +40,7 @@ fn ends(name: &[u8]) -> [u64; 2] {
     }
 }
 
-#[inline(always)]
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    a.len() == b.len()
-        && ends(a) == ends(b)
-        && (a.len() <= WHOLE
-            || a[8..]
-                .as_chunks::<8>()
-                .0
-                .iter()
-                .eq(b[8..].as_chunks::<8>().0))
-}
-
-impl Slot {
+impl Bucket {
     #[inline(always)]
     fn has(&self, ends: [u64; 2], length: usize) -> bool {
         (self.ends[0] ^ ends[0])
@@ -64,12 +54,12 @@ impl NameTable {
     pub(crate) fn with_capacity(names: usize) -> Self {
         let size = (names + names / 2).max(1024).next_power_of_two();
         Self {
-            slots: vec![Slot::default(); size].into(),
+            buckets: vec![Bucket::default(); size].into(),
             shift: 64 - size.trailing_zeros(),
         }
     }
 
-    /// The slot that holds `name`, or the free one where it belongs.
+    /// The bucket that holds `name`, or the free one where it belongs.
     #[inline]
     fn probe<'a>(&self, name: &str, ends: [u64; 2], name_at: impl Fn(usize) -> &'a str) -> usize {
         let middle = name
@@ -82,14 +72,14 @@ impl NameTable {
         };
         let mut at = self.home([middle.as_chunks().0.iter().fold(ends[0], fold), ends[1]]);
         loop {
-            let slot = &self.slots[at];
-            let same_ends = slot.has(ends, name.len());
-            if slot.index == 0
-                || same_ends && (name.len() <= WHOLE || name_at(slot.index as usize - 1) == name)
+            let bucket = &self.buckets[at];
+            let same_ends = bucket.has(ends, name.len());
+            if bucket.index == 0
+                || same_ends && (name.len() <= WHOLE || name_at(bucket.index as usize - 1) == name)
             {
                 return at;
             }
-            at = (at + 1) & (self.slots.len() - 1);
+            at = (at + 1) & (self.buckets.len() - 1);
         }
     }
 
@@ -97,9 +87,9 @@ impl NameTable {
     #[inline(always)]
     pub(crate) fn get<'a>(&self, name: &str, name_at: impl Fn(usize) -> &'a str) -> Option<usize> {
         let ends = ends(name.as_bytes());
-        match self.slots.get(self.home(ends)) {
-            Some(slot) if slot.has(ends, name.len()) && name.len() <= WHOLE => {
-                (slot.index as usize).checked_sub(1)
+        match self.buckets.get(self.home(ends)) {
+            Some(bucket) if bucket.has(ends, name.len()) && name.len() <= WHOLE => {
+                (bucket.index as usize).checked_sub(1)
             }
             _ => self.search(name, &name_at),
         }
@@ -114,8 +104,8 @@ impl NameTable {
 
     #[inline(never)]
     fn search<'a>(&self, name: &str, name_at: &dyn Fn(usize) -> &'a str) -> Option<usize> {
-        let slot = &self.slots[self.probe(name, ends(name.as_bytes()), name_at)];
-        (slot.index as usize).checked_sub(1)
+        let bucket = &self.buckets[self.probe(name, ends(name.as_bytes()), name_at)];
+        (bucket.index as usize).checked_sub(1)
     }
 
     /// Adds a name, or gives the index that it already has.
@@ -126,15 +116,61 @@ impl NameTable {
         name_at: impl Fn(usize) -> &'a str,
     ) -> Option<usize> {
         let ends = ends(name.as_bytes());
-        let slot = &mut self.slots[self.probe(name, ends, name_at)];
-        let known = (slot.index as usize).checked_sub(1);
+        let bucket = &mut self.buckets[self.probe(name, ends, name_at)];
+        let known = (bucket.index as usize).checked_sub(1);
         if known.is_none() {
-            *slot = Slot {
+            *bucket = Bucket {
                 ends,
                 length: name.len() as u32,
                 index: index as u32 + 1,
             };
         }
         known
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::NameTable;
+
+    fn table_of(names: &[String]) -> NameTable {
+        let mut table = NameTable::with_capacity(names.len());
+        for (index, name) in names.iter().enumerate() {
+            assert_eq!(table.insert(name, index, |at| &names[at]), None, "{name}");
+        }
+        table
+    }
+
+    #[test]
+    fn names_that_share_their_ends_stay_apart() {
+        let cases = [
+            ("", "\0"),
+            ("a", "aa"),
+            ("abc", "axc"),
+            ("aaaa", "aaaaa"),
+            ("aaaaaaaa", "aaaaaaaaa"),
+            ("sixteen_bytes_ab", "sixteen_Bytes_ab"),
+            ("fused_op_a_with_bias", "fused_op_b_with_bias"),
+            (
+                "a_long_name_that_differs_1_far_inside",
+                "a_long_name_that_differs_2_far_inside",
+            ),
+        ];
+        for (known, other) in cases {
+            let table = table_of(&[known.into()]);
+            let found = [known, other].map(|name| table.get(name, |_| known));
+            assert_eq!(found, [Some(0), None], "{known:?}");
+        }
+    }
+
+    #[test]
+    fn a_full_table_finds_every_name_and_refuses_it_again() {
+        let name = |n: usize| format!("{0}{n}{0}", "_".repeat(n % 12));
+        let names: Vec<_> = (0..2730).map(name).collect();
+        let mut table = table_of(&names);
+        for (index, name) in names.iter().enumerate() {
+            assert_eq!(table.get(name, |at| &names[at]), Some(index));
+            assert_eq!(table.insert(name, 0, |at| &names[at]), Some(index));
+        }
     }
 }

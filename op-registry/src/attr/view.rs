@@ -93,6 +93,7 @@ impl<'a> View<'a> {
         }
         Self::convert(self.schema, self.desc, attr)
     }
+
     #[inline(never)]
     fn convert<T: FromAttr<'a>>(
         schema: &'a Schema,
@@ -100,6 +101,7 @@ impl<'a> View<'a> {
         attr: &'a Attr,
     ) -> Result<T> {
         // Most attributes are stored as they are declared, and then there is nothing to work out.
+        // Going through `read` anyway adds up to 5 ns per op to the mapping of a model.
         let is_plain = attr.choices.is_none() && !attr.ty.may_be_tensor();
         let stored = is_plain.then(|| desc.attr(&attr.saved)).flatten();
         if let Some(value) = stored

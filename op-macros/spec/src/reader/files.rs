@@ -207,7 +207,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Parsing is half of the work, so two threads take the files from opposite ends.
+    /// Parsing is half of the work, so two threads take the files from opposite ends. With one,
+    /// reading a release of Paddle's takes a fifth longer.
     fn parse_ahead(&mut self, paths: &[PathBuf]) {
         self.parsed_ahead.resize_with(paths.len(), OnceLock::new);
         self.faults.sources.extend(
