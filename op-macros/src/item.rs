@@ -4,9 +4,10 @@
 //! of `syn`.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
+use syn::spanned::Spanned;
 use syn::{Attribute, Error, Generics, Result, ReturnType, Token, Type, Visibility};
 
 pub(crate) struct Item {
@@ -29,11 +30,12 @@ impl Item {
     /// Wraps what the function returned as a `Result`, whose error is the function's own if that can
     /// be kept whole.
     pub(crate) fn take_error(&self, returned: TokenStream) -> TokenStream {
+        let span = self.output.span();
         // Method look-up is blind to lifetimes, so it would try to box an error that borrows.
         if borrows(self.output.to_token_stream()) {
-            quote!(__private::TextOnly::take_error(__private::Returned(#returned)))
+            quote_spanned!(span=> __private::TextOnly::take_error(__private::Returned(#returned)))
         } else {
-            quote!(__private::Returned(#returned).take_error())
+            quote_spanned!(span=> __private::Returned(#returned).take_error())
         }
     }
 
