@@ -8,6 +8,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: relu}
   backward:
@@ -26,6 +27,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     - {func: relu6, param: [x], when: {threshold: 6.0}}
@@ -41,6 +43,7 @@
   attrs: {negative_slope: alpha}
   stored_as: {negative_slope: float}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: leaky_relu}
   version:
@@ -62,6 +65,7 @@
   outputs: {out: Out}
   extra:
     attrs: [bool use_mkldnn = false, bool is_test = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: prelu, data_type: x}
 
@@ -72,6 +76,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     - {func: thresholded_relu, param: [x, threshold], when: {value: 0.0}}
@@ -88,6 +93,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: elu}
 
@@ -98,6 +104,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: celu}
 
@@ -108,6 +115,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: selu}
 
@@ -119,6 +127,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: gelu}
 
@@ -130,6 +139,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: sigmoid}
   backward:
@@ -148,6 +158,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: logsigmoid}
 
@@ -158,6 +169,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: hardsigmoid}
 
@@ -169,6 +181,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: silu}
 
@@ -180,6 +193,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     - {func: swish, param: [x], when: {beta: 1.0}}
@@ -193,6 +207,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     - {func: hardswish, param: [x], when: {threshold: 6.0, scale: 6.0, offset: 3.0}}
@@ -207,6 +222,7 @@
   outputs: {out: Out}
   attrs: {lambda: threshold}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: mish}
   version:
@@ -221,6 +237,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: tanh}
   backward:
@@ -238,6 +255,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: stanh}
 
@@ -248,6 +266,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: hardtanh}
 
@@ -259,6 +278,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: tanh_shrink}
 
@@ -269,6 +289,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   omittable: inclusive
   kernel:
@@ -286,6 +307,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   attrs: {threshold: lambda}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: softshrink}
 
@@ -298,6 +320,7 @@
   outputs: {out: Out}
   stored_as: {beta: float, threshold: float}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: softplus}
   version:
@@ -312,6 +335,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: softsign}
 
@@ -325,6 +349,7 @@
   extra:
     attrs: [bool use_mkldnn = false, bool use_cudnn = true, str data_format = "AnyLayout",
       bool is_test = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: softmax}
   backward:
@@ -342,5 +367,6 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: log_softmax, data_type: x}

@@ -12,6 +12,7 @@
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32",
       float Scale_out = 1.0, float Scale_x = 1.0, float Scale_y = 1.0]
   only: &unscaled {Scale_out: 1.0, Scale_x: 1.0, Scale_y: 1.0}
+  traits: pure, commutative
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: add, param: [x, y], when: {axis: -1}}
@@ -35,6 +36,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: subtract, param: [x, y], when: {axis: -1}}
@@ -50,6 +52,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure, commutative
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   manual_signature: true
   kernel:
@@ -74,6 +77,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: divide, param: [x, y], when: {axis: -1}}
@@ -89,6 +93,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: floor_divide, param: [x, y], when: {axis: -1}}
@@ -104,6 +109,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: remainder, param: [x, y], when: {axis: -1}}
@@ -119,6 +125,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   kernel:
     - {func: elementwise_pow, param: [x, y], when: {axis: -1}}
@@ -135,6 +142,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   omittable: propagate_nan
   kernel:
@@ -156,6 +164,7 @@
       float Scale_out = 1.0, float Scale_x = 1.0, float Scale_y = 1.0, str x_data_format = "",
       str y_data_format = ""]
   only: *unscaled
+  traits: pure
   infer_meta: {func: ElementwiseInferMeta, param: [x, y, axis]}
   omittable: propagate_nan
   kernel:
@@ -172,6 +181,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: fmax}
 
@@ -183,6 +193,7 @@
   outputs: {out: Out}
   extra: *binary_extra
   only: *unscaled
+  traits: pure
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: fmin}
 
@@ -192,6 +203,7 @@
   output: Tensor(out)
   inputs: {x: X1, y: X2}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: Atan2InferMeta, param: [x, y]}
   kernel: {func: atan2}
 
@@ -202,5 +214,6 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y, weight: Weight}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: LerpInferMeta, param: [x, y, weight]}
   kernel: {func: lerp}

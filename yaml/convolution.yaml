@@ -21,6 +21,7 @@
       bool fuse_relu = false, bool fuse_residual_connection = false, bool is_test = false,
       int workspace_size_MB = 512]
   only: {fuse_activation: "", fuse_relu: false, fuse_residual_connection: false}
+  traits: pure
   infer_meta: {func: ConvInferMeta, param: [input, filter, strides, paddings, padding_algorithm,
     dilations, groups, data_format]}
   kernel: {func: conv2d}
@@ -49,6 +50,7 @@
       'float[] Scale_weights = {1.0}', int workspace_size_MB = 512]
   only: {fuse_activation: "", fuse_relu: false, fuse_residual_connection: false,
     fuse_relu_before_depthwise_conv: false}
+  traits: pure
   infer_meta: {func: ConvInferMeta, param: [input, filter, strides, paddings, padding_algorithm,
     dilations, groups, data_format]}
   kernel: {func: depthwise_conv2d}
@@ -72,6 +74,7 @@
       bool fuse_residual_connection = false, bool is_test = false, str mkldnn_data_type = "float32",
       int workspace_size_MB = 512]
   only: {fuse_activation: "", fuse_relu: false, fuse_residual_connection: false}
+  traits: pure
   infer_meta: {func: ConvInferMeta, param: [input, filter, strides, paddings, padding_algorithm,
     dilations, groups, data_format]}
   kernel: {func: conv3d}
@@ -99,6 +102,7 @@
       int workspace_size_MB = 512]
     inputs: [bias]
   only: {bias: null, fuse_activation: "", fuse_relu: false}
+  traits: pure
   infer_meta: {func: ConvTransposeInferMeta, param: [x, filter, strides, paddings, output_padding,
     output_size, padding_algorithm, groups, dilations, data_format]}
   kernel:
@@ -133,6 +137,7 @@
       int workspace_size_MB = 512]
     inputs: [bias]
   only: {bias: null, fuse_activation: "", fuse_relu: false}
+  traits: pure
   infer_meta: {func: ConvTransposeInferMeta, param: [x, filter, strides, paddings, output_padding,
     output_size, padding_algorithm, groups, dilations, data_format]}
   kernel:
@@ -156,6 +161,7 @@
   inputs: {x: Input, filter: Filter}
   outputs: {out: Output}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = true, int workspace_size_MB = 512]}
+  traits: pure
   infer_meta: {func: Conv3dTransposeInferMeta, param: [x, filter, strides, paddings, output_padding,
     output_size, padding_algorithm, groups, dilations, data_format]}
   kernel: {func: conv3d_transpose, data_type: x}
@@ -171,6 +177,7 @@
   inputs: {x: Input, offset: Offset, filter: Filter, mask: Mask}
   outputs: {out: Output}
   harmless: im2col_step
+  traits: pure
   infer_meta: {func: DeformableConvInferMeta, param: [x, offset, filter, mask, strides, paddings,
     dilations, deformable_groups, groups]}
   kernel: {func: deformable_conv, data_type: x}
@@ -181,6 +188,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Y}
+  traits: pure
   infer_meta: {func: UnfoldInferMeta, param: [x, kernel_sizes, strides, paddings, dilations]}
   kernel: {func: unfold}
 
@@ -204,6 +212,7 @@
   extra:
     attrs: [bool use_mkldnn = false, bool use_cudnn = false, bool use_quantizer = false,
       bool is_test = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: Pool2dInferMeta, param: [x, kernel_size, pooling_type, strides, paddings,
     ceil_mode, exclusive, data_format, global_pooling, adaptive, padding_algorithm]}
   kernel:
@@ -226,6 +235,7 @@
   outputs: {out: Out}
   attrs: {kernel_size: ksize}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: Pool3dInferMeta, param: [x, kernel_size, pooling_type, strides, paddings,
     ceil_mode, exclusive, data_format, global_pooling, adaptive, padding_algorithm]}
   kernel:
@@ -241,6 +251,7 @@
   inputs: {x: X}
   outputs: {out: Out, mask: Mask}
   attrs: {kernel_size: ksize}
+  traits: pure
   infer_meta: {func: MaxPoolWithIndexInferMeta, param: [x, kernel_size, strides, paddings,
     global_pooling, adaptive, ceil_mode]}
   kernel:
@@ -260,6 +271,7 @@
   inputs: {x: X}
   outputs: {out: Out, mask: Mask}
   attrs: {kernel_size: ksize}
+  traits: pure
   infer_meta: {func: MaxPoolWithIndexInferMeta, param: [x, kernel_size, strides, paddings,
     global_pooling, adaptive, ceil_mode]}
   kernel:

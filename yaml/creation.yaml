@@ -12,6 +12,7 @@
   int_array:
     shape: {data_type: int64_t, tensor_name: ShapeTensor, tensors_name: ShapeTensorList}
   extra: {attrs: [bool use_mkldnn = false, bool force_cpu = false, int place_type = -1]}
+  traits: pure
   infer_meta: {func: CreateInferMeta, param: [shape, dtype]}
   manual_signature: true
   kernel:
@@ -31,6 +32,7 @@
   outputs: {out: Out}
   scalar:
     value: {data_type: float, support_tensor: true}
+  traits: pure
   infer_meta: {func: CreateLikeInferMeta, param: [x, dtype]}
   kernel: {func: full_like, data_type: dtype > x}
 
@@ -40,6 +42,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: fill_zeros_like}
 
@@ -53,6 +56,7 @@
   scalar:
     value: {data_type: float}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure
   infer_meta: {func: BatchSizeLikeInferMeta, param: [input, shape, dtype, input_dim_idx,
     output_dim_idx]}
   manual_signature: true
@@ -66,6 +70,7 @@
   args: (int64_t[] value, DataType dtype = DataType::FLOAT32)
   output: Tensor(out)
   extra: {attrs: [int place = 1]}
+  traits: pure
   infer_meta: {func: FullIntArrayInferMeta, param: [value, dtype]}
   kernel: {func: full_int_array, data_type: dtype}
 
@@ -76,6 +81,7 @@
     int64_t[] int64_values = {})
   output: Tensor(out)
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: AssignValueInferMeta, param: [shape, dtype]}
   manual_signature: true
   kernel: {func: assign_value, param: [shape, dtype, values], data_type: dtype}
@@ -90,6 +96,7 @@
   outputs: {out: Out}
   int_array:
     shape: {data_type: int64_t, tensor_name: ShapeTensor, tensors_name: ShapeTensorList}
+  traits: pure
   infer_meta: {func: CreateInferMeta, param: [shape, dtype]}
   kernel: {func: empty, data_type: dtype}
 
@@ -101,6 +108,7 @@
   scalar:
     num_rows: {data_type: int64_t, support_tensor: true}
     num_columns: {data_type: int64_t, support_tensor: true}
+  traits: pure
   infer_meta: {func: EyeInferMeta, param: [num_rows, num_columns, dtype]}
   kernel: {func: eye, data_type: dtype}
 
@@ -111,6 +119,7 @@
   output: Tensor(out)
   inputs: {start: Start, end: End, step: Step}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: ArangeInferMeta, param: [start, dtype]}
   kernel:
     - func: arange_tensor
@@ -125,6 +134,7 @@
   output: Tensor(out)
   inputs: {start: Start, stop: Stop, number: Num}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: LinspaceInferMeta, param: [dtype]}
   kernel: {func: linspace, data_type: dtype}
   version:
@@ -177,6 +187,7 @@
   attrs: {num_classes: depth}
   scalar:
     num_classes: {data_type: int, tensor_name: depth_tensor}
+  traits: pure
   infer_meta: {func: OneHotInferMeta, param: [x, num_classes, dtype]}
   kernel: {func: one_hot_raw, data_type: x}
 
@@ -188,6 +199,7 @@
   optional: max_len
   inputs: {x: X, max_len: MaxLenTensor}
   outputs: {out: Y}
+  traits: pure
   infer_meta: {func: SequenceMaskInferMeta, param: [x, max_len, out_dtype, maxlen]}
   kernel: {func: sequence_mask, param: [x, max_len, maxlen, out_dtype], data_type: x}
 
@@ -197,6 +209,7 @@
   output: Tensor[](out)
   inputs: {inputs: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: MeshgridInferMeta, param: [inputs]}
   kernel: {func: meshgrid, data_type: inputs}
 
@@ -206,6 +219,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: DiagInferMeta, param: [x, offset]}
   kernel: {func: diag}
 
@@ -215,5 +229,6 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: tril_triu}

@@ -8,6 +8,7 @@
   output: Tensor(boxes), Tensor(scores)
   inputs: {x: X, img_size: ImgSize}
   outputs: {boxes: Boxes, scores: Scores}
+  traits: pure
   infer_meta: {func: YoloBoxInferMeta, param: [x, anchors, class_num]}
   kernel: {func: yolo_box, data_type: x}
   version:
@@ -25,6 +26,7 @@
   outputs: {out: Boxes, var: Variances}
   extra:
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: PriorBoxInferMeta, param: [input, min_sizes, max_sizes, aspect_ratios, flip]}
   kernel: {func: prior_box, data_type: input}
 
@@ -39,6 +41,7 @@
     code_type: {name: BoxCode, values: [encode_center_size, decode_center_size]}
   inputs: {prior_box: PriorBox, prior_box_var: PriorBoxVar, target_box: TargetBox}
   outputs: {out: OutputBox}
+  traits: pure
   infer_meta: {func: BoxCoderInferMeta, param: [prior_box, target_box, code_type]}
   kernel: {func: box_coder}
 
@@ -53,6 +56,7 @@
     variances: Variances}
   outputs: {rpn_rois: RpnRois, rpn_roi_probs: RpnRoiProbs, rpn_rois_num: RpnRoisNum}
   attrs: {pre_nms_top_n: pre_nms_topN, post_nms_top_n: post_nms_topN}
+  traits: pure
   infer_meta: {func: ProposalsInferMeta, param: [scores]}
   kernel: {func: generate_proposals, data_type: anchors}
   version:
@@ -68,6 +72,7 @@
   inputs: {fpn_rois: FpnRois, rois_num: RoisNum}
   outputs: {multi_fpn_rois: MultiFpnRois, multi_level_rois_num: MultiLevelRoIsNum,
     restore_index: RestoreIndex}
+  traits: pure
   infer_meta: {func: LevelsInferMeta, param: [fpn_rois, rois_num, min_level, max_level]}
   kernel: {func: distribute_fpn_proposals, data_type: fpn_rois}
   version:
@@ -84,6 +89,7 @@
   optional: boxes_num
   inputs: {x: X, boxes: ROIs, boxes_num: RoisNum}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: RoiAlignInferMeta, param: [x, boxes, pooled_height, pooled_width]}
   kernel: {func: roi_align, data_type: x}
   version:
@@ -102,6 +108,7 @@
   inputs: {x: Boxes}
   outputs: {out: KeepBoxesIdxs}
   attrs: {threshold: iou_threshold}
+  traits: pure
   infer_meta: {func: NmsInferMeta, param: []}
   kernel: {func: nms, data_type: x}
 
@@ -115,6 +122,7 @@
   optional: rois_num, nms_rois_num
   inputs: {bboxes: BBoxes, scores: Scores, rois_num: RoisNum}
   outputs: {out: Out, index: Index, nms_rois_num: NmsRoisNum}
+  traits: pure
   infer_meta: {func: MulticlassNms3InferMeta, param: [bboxes, scores, rois_num]}
   kernel: {func: multiclass_nms3, data_type: scores}
 
@@ -126,6 +134,7 @@
   output: Tensor(out)
   inputs: {bboxes: BBoxes, scores: Scores}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: MulticlassNmsInferMeta, param: [bboxes]}
   kernel: {func: multiclass_nms, data_type: scores}
 
@@ -138,6 +147,7 @@
   optional: rois_num
   inputs: {bboxes: BBoxes, scores: Scores}
   outputs: {out: Out, index: Index, rois_num: RoisNum}
+  traits: pure
   infer_meta: {func: MatrixNmsInferMeta, param: [bboxes, scores]}
   kernel: {func: matrix_nms}
   version:

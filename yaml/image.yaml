@@ -22,6 +22,7 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
   omittable: double_scale, centre_single
@@ -47,6 +48,7 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
   omittable: double_scale, centre_single
@@ -70,6 +72,7 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
   omittable: double_scale, centre_single
@@ -93,6 +96,7 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
   omittable: double_scale, centre_single
@@ -116,6 +120,7 @@
   attrs: {data_format: data_layout}
   stored_as: {scale: 'float[]'}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: InterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale, double_scale]}
   omittable: double_scale, centre_single
@@ -140,6 +145,7 @@
   outputs: {out: Out}
   attrs: {data_format: data_layout}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: LegacyInterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale]}
   kernel: {func: legacy_nearest_interp, data_type: x}
@@ -156,6 +162,7 @@
   outputs: {out: Out}
   attrs: {data_format: data_layout}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: LegacyInterpolateInferMeta, param: [x, out_size, size_tensor, scale_tensor,
     data_format, out_d, out_h, out_w, scale]}
   kernel: {func: legacy_bilinear_interp, data_type: x}
@@ -173,6 +180,7 @@
   inputs: {x: X, grid: Grid}
   outputs: {out: Output}
   extra: {attrs: [bool use_cudnn = true]}
+  traits: pure
   infer_meta: {func: GridSampleInferMeta, param: [x, grid]}
   omittable: to_even
   kernel:
@@ -194,6 +202,7 @@
   int_array:
     output_shape: {data_type: int, tensor_name: OutputShape}
   extra: {attrs: [bool use_cudnn = true]}
+  traits: pure
   infer_meta: {func: AffineGridInferMeta, param: [input, output_shape]}
   kernel: {func: affine_grid, data_type: input}
   version:
@@ -208,6 +217,7 @@
     data_format: *data_format
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PixelShuffleInferMeta, param: [x, upscale_factor, data_format]}
   kernel: {func: pixel_shuffle}
   version:
@@ -222,6 +232,7 @@
     data_format: *data_format
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PixelUnshuffleInferMeta, param: [x, downscale_factor, data_format]}
   kernel: {func: pixel_unshuffle}
 
@@ -233,6 +244,7 @@
     data_format: *data_format
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: channel_shuffle}
 
@@ -243,6 +255,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: shuffle_channel}
 
@@ -255,5 +268,6 @@
     data_format: *data_format
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: temporal_shift, data_type: x}

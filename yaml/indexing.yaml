@@ -8,6 +8,7 @@
   outputs: {out: Out}
   scalar:
     axis: {data_type: int, tensor_name: Axis}
+  traits: pure
   infer_meta: {func: GatherInferMeta, param: [x, index, axis]}
   kernel: {func: gather, data_type: x}
   version:
@@ -20,6 +21,7 @@
   output: Tensor(out)
   inputs: {x: X, index: Index}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: GatherNdInferMeta, param: [x, index]}
   kernel: {func: gather_nd, data_type: x}
 
@@ -30,6 +32,7 @@
   inputs: {x: X, index: Index}
   outputs: {out: Out}
   attrs: {axis: dim}
+  traits: pure
   infer_meta: {func: IndexSelectInferMeta, param: [x, index, axis]}
   kernel: {func: index_select, data_type: x}
 
@@ -39,6 +42,7 @@
   output: Tensor(out)
   inputs: {x: X, index: Index}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: IndexSampleInferMeta, param: [x, index]}
   kernel: {func: index_sample, data_type: x}
 
@@ -49,6 +53,7 @@
   inplace: (x -> out)
   inputs: {x: X, index: Index, add_value: AddValue}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: index_add, data_type: x}
 
@@ -59,6 +64,7 @@
   inputs: {arr: Input, indices: Index}
   outputs: {out: Result}
   attrs: {axis: Axis}
+  traits: pure
   infer_meta: {func: TakeAlongAxisInferMeta, param: [arr, indices, axis]}
   kernel: {func: take_along_axis, data_type: arr}
 
@@ -73,6 +79,7 @@
   inputs: {arr: Input, indices: Index, values: Value}
   outputs: {out: Result}
   attrs: {axis: Axis, reduce: Reduce, include_self: Include_self}
+  traits: pure
   infer_meta: {func: PutAlongAxisInferMeta, param: [arr, indices, axis]}
   kernel: {func: put_along_axis, data_type: arr}
 
@@ -82,6 +89,7 @@
   output: Tensor(out)
   inputs: {x: X, mask: Mask}
   outputs: {out: Y}
+  traits: pure
   infer_meta: {func: MaskedSelectInferMeta, param: [x]}
   kernel: {func: masked_select, data_type: x}
 
@@ -90,6 +98,7 @@
   args: (Tensor x, Tensor mask, Tensor value)
   output: Tensor(out)
   inplace: (x -> out)
+  traits: pure
   infer_meta: {func: MaskedFillInferMeta, param: [x, mask, value]}
   kernel: {func: masked_fill, data_type: x}
 
@@ -101,6 +110,7 @@
   inplace: (x -> out)
   inputs: {x: X, index: Ids, updates: Updates}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: scatter, data_type: x}
 
@@ -110,6 +120,7 @@
   output: Tensor(out)
   inputs: {x: X, index: Index, updates: Updates}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: scatter_nd_add, data_type: x}
 
@@ -118,6 +129,7 @@
   args: (Tensor x, Tensor[] indices, Tensor value, bool accumulate = false)
   output: Tensor(out)
   inplace: (x -> out)
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: index_put, data_type: x}
 
@@ -127,6 +139,7 @@
   output: Tensor(out)
   inputs: {x: Input}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: DiagonalInferMeta, param: [x, offset, axis1, axis2]}
   kernel: {func: diagonal}
 
@@ -140,6 +153,7 @@
     attrs: ['str[] epmap = {}', 'int64_t[] height_sections = {}', bool is_distributed = false,
       bool is_sparse = false, bool remote_prefetch = false, int slot = 0, 'str[] table_names = {}',
       int trainer_id = 0]
+  traits: pure
   infer_meta: {func: EmbeddingInferMeta, param: [x, weight]}
   kernel:
     func: embedding {dense, dense -> dense}, sparse_weight_embedding {dense, selected_rows -> dense}
@@ -159,6 +173,7 @@
       bool grad_inplace = false, 'int64_t[] height_sections = {}', bool is_distributed = false,
       bool is_sparse = false, bool is_test = false, bool remote_prefetch = false, int slot = 0,
       str table_class = "none", 'str[] table_names = {}', int trainer_id = 0]
+  traits: pure
   infer_meta: {func: LookupTableInferMeta, param: [x, weight]}
   kernel: {func: lookup_table, data_type: weight}
   version:

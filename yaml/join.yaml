@@ -10,6 +10,7 @@
     axis: {data_type: int, tensor_name: AxisTensor}
   extra:
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: ConcatInferMeta, param: [x, axis]}
   kernel: {func: concat, data_type: x}
 
@@ -19,6 +20,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PartialConcatInferMeta, param: [x, start_index, length]}
   kernel: {func: partial_concat}
 
@@ -29,6 +31,7 @@
   inputs: {x: X}
   outputs: {out: Y}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: StackInferMeta, param: [x, axis]}
   kernel: {func: stack}
 
@@ -44,6 +47,7 @@
   int_array:
     sections: {data_type: int, tensors_name: SectionsTensorList}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure
   infer_meta: {func: SplitInferMeta, param: [x, sections, axis, num]}
   manual_signature: true
   kernel:
@@ -57,6 +61,7 @@
   inputs: {x: X}
   outputs: {out: Y}
   harmless: num
+  traits: pure
   infer_meta: {func: UnstackInferMeta, param: [x, axis, num]}
   kernel: {func: unstack}
 
@@ -66,6 +71,7 @@
   output: Tensor[](out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnbindInferMeta, param: [x, axis]}
   kernel: {func: unbind}
 
@@ -77,6 +83,7 @@
   outputs: {out: Out}
   scalar:
     pad_value: {data_type: float, support_tensor: true}
+  traits: pure
   infer_meta: {func: PadInferMeta, param: [x, paddings]}
   kernel: {func: pad}
 
@@ -96,6 +103,7 @@
   int_array:
     paddings: {data_type: int, tensor_name: Paddings}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: Pad2dInferMeta, param: [x, paddings, mode, data_format]}
   kernel: {func: pad2d}
 
@@ -114,5 +122,6 @@
   int_array:
     paddings: {data_type: int, tensor_name: Paddings}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: Pad3dInferMeta, param: [x, paddings, mode, data_format]}
   kernel: {func: pad3d}

@@ -8,6 +8,7 @@
   outputs: {out: Out}
   attrs: {transpose_x: trans_x, transpose_y: trans_y}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure
   infer_meta: {func: MatmulInferMeta, param: [x, y, transpose_x, transpose_y]}
   kernel: {func: matmul}
   backward:
@@ -29,6 +30,7 @@
       int head_number = 1, str mkldnn_data_type = "float32", float Scale_out = 1.0,
       float Scale_x = 1.0, float Scale_y = 1.0]
   only: {head_number: 1, Scale_out: 1.0, Scale_x: 1.0, Scale_y: 1.0}
+  traits: pure
   infer_meta: {func: MatmulInferMeta, param: [x, y, transpose_x, transpose_y]}
   kernel: {func: legacy_matmul}
   version:
@@ -45,6 +47,7 @@
     attrs: [bool use_mkldnn = false, bool force_fp32_output = false, float scale_out = 1.0,
       float scale_x = 1.0, 'float[] scale_y = {1.0}']
   only: {scale_out: 1.0, scale_x: 1.0, scale_y: "{1.0}"}
+  traits: pure
   infer_meta: {func: MatmulWithFlattenInferMeta, param: [x, y, x_num_col_dims, y_num_col_dims]}
   kernel: {func: matmul_with_flatten}
 
@@ -54,6 +57,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: bmm}
 
@@ -63,6 +67,7 @@
   output: Tensor(out)
   inputs: {x: X, vec: Vec}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: MvInferMeta, param: [x, vec]}
   kernel: {func: mv}
 
@@ -72,6 +77,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: DotInferMeta, param: [x, y]}
   kernel: {func: dot, data_type: x}
 
@@ -83,6 +89,7 @@
   outputs: {out: Out}
   attrs: {beta: Beta, alpha: Alpha}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: addmm, data_type: x}
 
@@ -93,6 +100,7 @@
   inputs: {input: Input, x: X, y: Y}
   outputs: {out: Out}
   attrs: {beta: Beta, alpha: Alpha}
+  traits: pure
   infer_meta: {func: ProductInferMeta, param: [x, y]}
   kernel: {func: baddbmm, data_type: x}
 
@@ -104,5 +112,6 @@
   inputs: {x: Operands}
   outputs: {out: Out, inner_cache: InnerCache, xshape: XShape}
   extra: {outputs: [inner_cache, xshape]}
+  traits: pure
   infer_meta: {func: EinsumInferMeta, param: [x, equation]}
   kernel: {func: einsum}

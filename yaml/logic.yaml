@@ -7,6 +7,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure, commutative
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
   omittable: exact
   kernel:
@@ -23,6 +24,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure, commutative
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
   omittable: exact
   kernel:
@@ -37,6 +39,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
   kernel: {func: less_than_raw, backend: x}
   version: *compare_version
@@ -48,6 +51,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
   kernel: {func: less_equal_raw, backend: x}
   version: *compare_version
@@ -59,6 +63,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
   kernel: {func: greater_than_raw, backend: x}
   version: *compare_version
@@ -70,6 +75,7 @@
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   extra: {attrs: [bool force_cpu = false]}
+  traits: pure
   infer_meta: {func: CompareInferMeta, param: [x, y, axis]}
   kernel: {func: greater_equal_raw, backend: x}
   version: *compare_version
@@ -80,6 +86,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: FlagInferMeta, param: []}
   omittable: exact
   kernel:
@@ -95,6 +102,7 @@
   scalar:
     rtol: {data_type: std::string, tensor_name: Rtol}
     atol: {data_type: std::string, tensor_name: Atol}
+  traits: pure
   infer_meta: {func: LogicalInferMeta, param: [x, y]}
   kernel: {func: isclose, data_type: x}
 
@@ -104,6 +112,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PredicateInferMeta, param: [x]}
   kernel:
     func: isnan {dense -> dense}, isnan_sr {selected_rows -> selected_rows}
@@ -114,6 +123,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PredicateInferMeta, param: [x]}
   kernel:
     func: isinf {dense -> dense}, isinf_sr {selected_rows -> selected_rows}
@@ -124,6 +134,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PredicateInferMeta, param: [x]}
   kernel:
     func: isfinite {dense -> dense}, isfinite_sr {selected_rows -> selected_rows}
@@ -134,6 +145,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: FlagInferMeta, param: []}
   kernel: {func: is_empty}
 
@@ -144,6 +156,7 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure, commutative
   infer_meta: {func: LogicalInferMeta, param: [x, y]}
   kernel: {func: logical_and, data_type: x, backend: x}
 
@@ -154,6 +167,7 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure, commutative
   infer_meta: {func: LogicalInferMeta, param: [x, y]}
   kernel: {func: logical_or, data_type: x, backend: x}
 
@@ -164,6 +178,7 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure, commutative
   infer_meta: {func: LogicalInferMeta, param: [x, y]}
   kernel: {func: logical_xor, data_type: x, backend: x}
 
@@ -174,6 +189,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: PredicateInferMeta, param: [x]}
   kernel: {func: logical_not, data_type: x, backend: x}
 
@@ -184,6 +200,7 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure, commutative
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: bitwise_and, backend: x}
 
@@ -194,6 +211,7 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure, commutative
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: bitwise_or, backend: x}
 
@@ -204,6 +222,7 @@
   inplace: (x -> out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure, commutative
   infer_meta: {func: BroadcastInferMeta, param: [x, y]}
   kernel: {func: bitwise_xor, backend: x}
 
@@ -214,6 +233,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: bitwise_not, backend: x}
 
@@ -224,5 +244,6 @@
   inplace: (x -> out)
   inputs: {condition: Condition, x: X, y: Y}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: WhereInferMeta, param: [condition, x, y]}
   kernel: {func: where, data_type: x}

@@ -24,6 +24,7 @@
   output: Tensor(scores), Tensor(path)
   inputs: {potentials: Input, transition_params: Transition, lengths: Length}
   outputs: {scores: Scores, path: Path}
+  traits: pure
   infer_meta: {func: ViterbiInferMeta, param: [potentials]}
   kernel: {func: viterbi_decode, data_type: potentials}
 
@@ -58,12 +59,14 @@
   inputs: {input: Logits, label: Label}
   outputs: {softmax: Softmax, loss: Loss}
   harmless: numeric_stable_mode
+  traits: pure
   infer_meta: {func: CrossEntropyInferMeta, param: [input, axis]}
   kernel: {func: cross_entropy_with_softmax, data_type: input}
   version:
     - checkpoint: The input can be probabilities already.
       action: [{add_attr: use_softmax, default: true}]
 
+# These two are not `pure`, so that a target still sees which weights are quantised.
 - op: quantize_linear
   doc: Maps the range from `-scale` to `scale` onto integers of `bit_length` bits, per slice along
     `quant_axis` unless that is negative. `qmin` and `qmax`, if given, bound the integers.

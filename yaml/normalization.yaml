@@ -25,6 +25,7 @@
     inputs: [momentum_tensor]
     outputs: [reserve_space]
   only: {fuse_with_relu: false, momentum_tensor: null}
+  traits: pure
   infer_meta: {func: BatchNormInferMeta, param: [x, mean, variance]}
   kernel:
     - func: batch_norm_infer
@@ -49,6 +50,7 @@
   outputs: {out: Y, mean: Mean, variance: Variance}
   extra:
     attrs: [bool use_mkldnn = false, bool is_test = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: layer_norm, data_type: x}
 
@@ -67,6 +69,7 @@
   outputs: {out: Y, mean: Mean, variance: Variance}
   attrs: {data_format: data_layout}
   stored_as: {epsilon: float}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: group_norm}
 
@@ -80,6 +83,7 @@
   inputs: {x: X, scale: Scale, bias: Bias}
   outputs: {out: Y, saved_mean: SavedMean, saved_variance: SavedVariance}
   extra: {outputs: [saved_mean, saved_variance]}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: instance_norm, data_type: x}
   version:
@@ -102,6 +106,7 @@
   extra:
     attrs: [bool use_mkldnn = false, float summary_decay_rate = 0.9999999, bool sync_stats = false]
   harmless: epsilon, data_format
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: data_norm, data_type: x}
   version:
@@ -117,6 +122,7 @@
   outputs: {out: Out, norm: Norm}
   extra: {outputs: [norm]}
   harmless: is_test
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: norm}
 
@@ -131,6 +137,7 @@
   inputs: {x: X}
   outputs: {out: Out, mid_out: MidOut}
   extra: {attrs: [bool use_mkldnn = false, bool is_test = false]}
+  traits: pure
   infer_meta: {func: LrnInferMeta, param: [x]}
   kernel: {func: lrn}
 
@@ -144,5 +151,6 @@
   inputs: {x: X, scale: Scale, bias: Bias}
   outputs: {out: Out}
   attrs: {data_format: data_layout}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: affine_channel}

@@ -102,6 +102,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: AssignInferMeta, param: [x]}
   kernel:
     func: assign_raw {dense -> dense}, assign_sr {selected_rows -> selected_rows},
@@ -114,6 +115,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: share_data}
 
@@ -125,5 +127,6 @@
   inputs: {x: X}
   outputs: {out: Out}
   attrs: {value: step}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: increment}

@@ -12,6 +12,7 @@
   int_array:
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1]}
+  traits: pure
   infer_meta: {func: SumInferMeta, param: [x, axis, keepdim, reduce_all, dtype]}
   kernel:
     - func: sum {dense -> dense}
@@ -30,6 +31,7 @@
   int_array:
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
   kernel:
     - func: mean {dense -> dense}
@@ -47,6 +49,7 @@
   int_array:
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
   kernel:
     - func: max {dense -> dense}
@@ -64,6 +67,7 @@
   int_array:
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
   kernel:
     - func: min {dense -> dense}
@@ -81,6 +85,7 @@
   int_array:
     axis: {data_type: int, support_tensor: true}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
   kernel:
     - func: prod_infer {dense -> dense}
@@ -98,6 +103,7 @@
   int_array:
     axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
   manual_signature: true
   kernel:
@@ -114,6 +120,7 @@
   int_array:
     axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: ReduceInferMeta, param: [x, axis, keepdim, reduce_all]}
   manual_signature: true
   kernel:
@@ -130,6 +137,7 @@
   int_array:
     axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: TruthInferMeta, param: [x, axis, keepdim, reduce_all]}
   manual_signature: true
   kernel:
@@ -146,6 +154,7 @@
   int_array:
     axis: {data_type: int64_t, tensor_name: AxisTensor, tensors_name: AxisTensorList}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1, int out_dtype = -1]}
+  traits: pure
   infer_meta: {func: TruthInferMeta, param: [x, axis, keepdim, reduce_all]}
   manual_signature: true
   kernel:
@@ -158,6 +167,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: NumberInferMeta, param: [x]}
   kernel: {func: mean_all}
 
@@ -167,6 +177,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: LogsumexpInferMeta, param: [x, axis, keepdim, reduce_all]}
   kernel: {func: logsumexp}
 
@@ -178,6 +189,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   harmless: epsilon
+  traits: pure
   infer_meta: {func: PNormInferMeta, param: [x, axis, keepdim, asvector]}
   kernel: {func: p_norm}
   version:
@@ -190,6 +202,7 @@
   output: Tensor(out)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: NumberInferMeta, param: [x]}
   kernel: {func: dist}
 
@@ -203,6 +216,7 @@
   outputs: {out: Out}
   scalar:
     axis: {data_type: int, support_tensor: true}
+  traits: pure
   infer_meta: {func: CumsumInferMeta, param: [x, flatten]}
   kernel: {func: cumsum, data_type: x}
   version:
@@ -216,6 +230,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     - {func: cumprod, param: [x, dim], when: {exclusive: false, reverse: false}}
@@ -231,6 +246,7 @@
   inputs: {inputs: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure
   infer_meta: {func: AddNInferMeta, param: [inputs]}
   kernel:
     func: add_n {dense -> dense}, add_n_sr {selected_rows -> selected_rows},
@@ -243,5 +259,6 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: PartialSumInferMeta, param: [x, start_index, length]}
   kernel: {func: partial_sum}

@@ -9,6 +9,7 @@
   outputs: {out: Out}
   scalar:
     axis: {data_type: int64_t, support_tensor: true}
+  traits: pure
   infer_meta: {func: ArgMinMaxInferMeta, param: [x, axis, keepdims, flatten, dtype]}
   kernel: {func: argmax, data_type: x}
   version:
@@ -24,6 +25,7 @@
   outputs: {out: Out}
   scalar:
     axis: {data_type: int64_t, support_tensor: true}
+  traits: pure
   infer_meta: {func: ArgMinMaxInferMeta, param: [x, axis, keepdims, flatten, dtype]}
   kernel: {func: argmin, data_type: x}
   version:
@@ -37,6 +39,7 @@
   inputs: {x: X}
   outputs: {out: Out, indices: Indices}
   extra: {attrs: [bool stable = false]}
+  traits: pure
   infer_meta: {func: ArgsortInferMeta, param: [x]}
   kernel: {func: argsort}
   version:
@@ -52,6 +55,7 @@
   scalar:
     k: {data_type: int, tensor_name: K}
   harmless: sorted
+  traits: pure
   infer_meta: {func: TopkInferMeta, param: [x, k, axis]}
   kernel: {func: topk, data_type: x}
 
@@ -63,6 +67,7 @@
   outputs: {out: Out, indices: Indices}
   scalar:
     k: {data_type: int, tensor_name: K}
+  traits: pure
   infer_meta: {func: TopkV1InferMeta, param: [x, k]}
   kernel: {func: topk_v1, data_type: x}
 
@@ -72,6 +77,7 @@
   output: Tensor(out)
   inputs: {condition: Condition}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: NonzeroInferMeta, param: [condition]}
   kernel: {func: nonzero, data_type: condition}
 
@@ -86,6 +92,7 @@
   inputs: {x: X}
   outputs: {out: Out, indices: Indices, inverse: Index, counts: Counts}
   harmless: return_index, return_inverse, return_counts
+  traits: pure
   infer_meta: {func: UniqueInferMeta, param: [x, axis, dtype]}
   kernel:
     - func: unique
@@ -110,5 +117,6 @@
   output: Tensor(out)
   inputs: {sorted_sequence: SortedSequence, values: Values}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: SearchsortedInferMeta, param: [values, out_int32]}
   kernel: {func: searchsorted, data_type: sorted_sequence}

@@ -8,6 +8,7 @@
   inputs: {input: Input}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure
   infer_meta: {func: ShapeInferMeta, param: [input]}
   kernel:
     func: shape {dense -> dense}, shape_sr {selected_rows -> dense}
@@ -16,6 +17,7 @@
   doc: The dimensions of `input`, as 64-bit integers.
   args: (Tensor input)
   output: Tensor(out)
+  traits: pure
   infer_meta: {func: Shape64InferMeta, param: [input]}
   kernel: {func: shape64}
 
@@ -25,6 +27,7 @@
   output: Tensor(out)
   inputs: {x: Input}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: CountInferMeta, param: []}
   kernel: {func: numel, data_type: x}
 
@@ -40,6 +43,7 @@
     shape: {data_type: int, tensor_name: Shape, tensors_name: ShapeTensor}
   extra:
     attrs: [bool use_mkldnn = false, bool use_quantizer = false, str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: ReshapeInferMeta, param: [x, shape]}
   manual_signature: true
   kernel:
@@ -56,6 +60,7 @@
   int_array:
     shape: {data_type: int, tensor_name: Shape, tensors_name: ShapeTensor}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: ReshapeInferMeta, param: [x, shape]}
   kernel: {func: legacy_reshape}
 
@@ -68,6 +73,7 @@
   inputs: {x: X}
   outputs: {out: Out, xshape: XShape}
   extra: {outputs: [xshape]}
+  traits: pure
   infer_meta: {func: FlattenInferMeta, param: [x, start_axis, stop_axis]}
   manual_signature: true
   kernel:
@@ -85,6 +91,7 @@
   extra:
     attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]
     outputs: [xshape]
+  traits: pure
   infer_meta: {func: Flatten2InferMeta, param: [x, axis]}
   kernel: {func: flatten2}
 
@@ -102,6 +109,7 @@
   extra:
     attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]
     outputs: [xshape]
+  traits: pure
   infer_meta: {func: SqueezeInferMeta, param: [x, axis]}
   kernel: {func: squeeze, data_type: x}
 
@@ -117,6 +125,7 @@
   int_array:
     axis: {data_type: int, tensor_name: AxesTensor, tensors_name: AxesTensorList}
   extra: {outputs: [xshape]}
+  traits: pure
   infer_meta: {func: UnsqueezeInferMeta, param: [x, axis]}
   kernel: {func: unsqueeze, data_type: x}
 
@@ -132,6 +141,7 @@
     attrs: [bool use_mkldnn = false, str data_format = "AnyLayout",
       str mkldnn_data_type = "float32"]
     outputs: [xshape]
+  traits: pure
   infer_meta: {func: TransposeInferMeta, param: [x, perm]}
   kernel: {func: transpose, output: [out]}
 
@@ -145,6 +155,7 @@
   extra:
     attrs: [bool use_mkldnn = false, str data_format = "AnyLayout",
       str mkldnn_data_type = "float32"]
+  traits: pure
   infer_meta: {func: TransposeInferMeta, param: [x, perm]}
   kernel: {func: transpose}
 
@@ -157,6 +168,7 @@
   int_array:
     shape: {data_type: int, tensor_name: Shape, tensors_name: expand_shapes_tensor}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure
   infer_meta: {func: ExpandInferMeta, param: [x, shape]}
   kernel: {func: expand, data_type: x}
 
@@ -167,6 +179,7 @@
   optional: y
   inputs: {x: X, y: Y}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: ExpandAsInferMeta, param: [x, y, target_shape]}
   kernel: {func: expand_as, data_type: x}
   version:
@@ -179,6 +192,7 @@
   output: Tensor[](out)
   inputs: {input: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: BroadcastTensorsInferMeta, param: [input]}
   kernel: {func: broadcast_tensors, data_type: input}
 
@@ -191,6 +205,7 @@
   int_array:
     repeat_times: {data_type: int, tensor_name: RepeatTimes, tensors_name: repeat_times_tensor,
       support_tensor: true}
+  traits: pure
   infer_meta: {func: TileInferMeta, param: [x, repeat_times]}
   kernel: {func: tile}
 
@@ -203,6 +218,7 @@
   attrs: {repeat_times: expand_times}
   int_array:
     repeat_times: {data_type: int, tensor_name: ExpandTimes, tensors_name: expand_times_tensor}
+  traits: pure
   infer_meta: {func: TileInferMeta, param: [x, repeat_times]}
   kernel: {func: legacy_expand}
 
@@ -214,6 +230,7 @@
   inputs: {x: X, repeats_tensor: RepeatsTensor}
   outputs: {out: Out}
   attrs: {repeats: Repeats, axis: dim}
+  traits: pure
   infer_meta: {func: RepeatInterleaveInferMeta, param: [x, repeats_tensor, repeats, axis]}
   manual_signature: true
   kernel:
@@ -226,6 +243,7 @@
   output: Tensor(out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: flip}
   version:
@@ -241,6 +259,7 @@
   outputs: {out: Out}
   int_array:
     shifts: {data_type: int64_t, tensor_name: ShiftsTensor}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   manual_signature: true
   kernel: {func: roll, param: [x, shifts, axis], data_type: x}

@@ -12,6 +12,7 @@
     ends: {data_type: int, tensor_name: EndsTensor, tensors_name: EndsTensorList}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
   harmless: infer_flags
+  traits: pure
   infer_meta: {func: SliceInferMeta, param: [input, axes, starts, ends, decrease_axis]}
   manual_signature: true
   kernel:
@@ -33,6 +34,7 @@
     ends: {data_type: int, tensor_name: EndsTensor, tensors_name: EndsTensorList}
     strides: {data_type: int, tensor_name: StridesTensor, tensors_name: StridesTensorList}
   harmless: infer_flags
+  traits: pure
   infer_meta: {func: StridedSliceInferMeta, param: [x, axes, starts, ends, strides, decrease_axis,
     python_bounds]}
   omittable: python_bounds
@@ -63,6 +65,7 @@
     ends: {data_type: int64_t, tensors_name: EndsTensorList}
     steps: {data_type: int64_t, tensors_name: StepsTensorList}
   extra: {attrs: [int dtype = 5]}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   manual_signature: true
   omittable: python_bounds

@@ -8,6 +8,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: abs, data_type: x}
 
@@ -18,6 +19,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: sign}
 
@@ -29,6 +31,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: ceil}
 
@@ -40,6 +43,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: floor}
 
@@ -50,6 +54,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: trunc}
 
@@ -62,6 +67,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     - {func: round, param: [x], when: {decimals: 0, to_even: false}}
@@ -78,6 +84,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: reciprocal}
 
@@ -89,6 +96,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     func: square {dense -> dense}, square_sr {selected_rows -> selected_rows}
@@ -101,6 +109,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     func: sqrt {dense -> dense}, sqrt_sr {selected_rows -> selected_rows}
@@ -113,6 +122,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: rsqrt}
 
@@ -126,6 +136,7 @@
   attrs: {y: factor}
   scalar:
     y: {data_type: float, tensor_name: FactorTensor}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: pow, data_type: x}
 
@@ -137,6 +148,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: exp}
 
@@ -148,6 +160,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: expm1}
 
@@ -159,6 +172,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log}
 
@@ -170,6 +184,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log2}
 
@@ -181,6 +196,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log10}
 
@@ -192,6 +208,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure
   infer_meta: {func: FloatInferMeta, param: [x]}
   kernel: {func: log1p}
 
@@ -203,6 +220,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   stored_as: {eps: float}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: logit}
 
@@ -214,6 +232,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: sin}
 
@@ -225,6 +244,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: cos}
 
@@ -236,6 +256,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: tan}
 
@@ -246,6 +267,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: asin}
 
@@ -256,6 +278,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: acos}
 
@@ -266,6 +289,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: atan}
 
@@ -277,6 +301,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: sinh}
 
@@ -288,6 +313,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: cosh}
 
@@ -299,6 +325,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: asinh}
 
@@ -310,6 +337,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: acosh}
 
@@ -321,6 +349,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   extra: {attrs: [bool use_mkldnn = false, bool use_cudnn = false]}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: atanh}
 
@@ -331,6 +360,7 @@
   inplace: (x -> out)
   inputs: {x: X}
   outputs: {out: Out}
+  traits: pure, elementwise
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: erf}
 
@@ -344,6 +374,7 @@
   scalar:
     scale: {data_type: float, tensor_name: ScaleTensor}
   extra: {attrs: [bool use_mkldnn = false]}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel:
     func: scale {dense -> dense}, scale_sr {selected_rows -> selected_rows}
@@ -365,6 +396,7 @@
     min: {data_type: float, tensor_name: Min}
     max: {data_type: float, tensor_name: Max}
   extra: {attrs: [bool use_mkldnn = false, str mkldnn_data_type = "float32"]}
+  traits: pure
   infer_meta: {func: UnchangedInferMeta, param: [x]}
   kernel: {func: clip, data_type: x}
   version:
@@ -379,5 +411,6 @@
   outputs: {out: Out}
   attrs: {dtype: out_dtype}
   extra: {attrs: [bool use_mkldnn = false, int in_dtype = -1]}
+  traits: pure
   infer_meta: {func: CastInferMeta, param: [x, dtype]}
   kernel: {func: cast, data_type: x}

@@ -2,7 +2,7 @@
 //! tensors that the op really takes and gives: with all sizes, with none, and with every other one.
 
 use op_cpu::Cpu;
-use op_model::{BlockId, Executor, Graph, HostTensor, OpRef, Role, VarId, npy};
+use op_model::{BlockId, Executor, Graph, HostTensor, Known, OpRef, Role, VarId, npy};
 use op_registry::{AnyTensor, AttrValue, Registry, TensorKind, TensorMeta};
 use std::collections::{BTreeSet, HashMap};
 use std::{error::Error, path::Path, process::ExitCode};
@@ -59,10 +59,12 @@ fn check(op: OpRef<'_>, real: &Real) -> Result<(), String> {
     let hidings: [fn(usize) -> bool; 3] = [|_| false, |_| true, |axis| axis % 2 == 0];
     for (nth, is_hidden) in hidings.into_iter().enumerate() {
         let known = |id| {
-            let mut meta = real.get(&id)?.clone();
+            let Some(mut meta) = real.get(&id).cloned() else {
+                return Known::default();
+            };
             let sizes = meta.shape.iter_mut().enumerate();
             sizes.for_each(|(axis, size)| *size = size.filter(|_| !is_hidden(axis)));
-            Some(meta)
+            meta.into()
         };
         // Paddle too declares these on the guess that a named axis has size one.
         let is_guess = schema.name == "squeeze" && (nth > 0 || has_operand);
@@ -72,8 +74,11 @@ fn check(op: OpRef<'_>, real: &Real) -> Result<(), String> {
             outcome => outcome.map_err(|it| it.to_string())?,
         };
         for id in op.writes().into_iter().filter(|id| real.contains_key(id)) {
-            let found = inferred.iter().find(|(result, _)| *result == id);
-            let ((_, inferred), real) = (found.ok_or("a result has no type")?, &real[&id]);
+            let found = inferred
+                .iter()
+                .find(|(result, _)| *result == id)
+                .and_then(|(_, known)| known.meta());
+            let (inferred, real) = (found.ok_or("a result has no type")?, &real[&id]);
             let may_be_unknown = nth > 0 || has_operand || is_in(SIZED_BY_VALUES);
             let fits = |(a, b): (&Option<usize>, _)| a == b || a.is_none() && may_be_unknown;
             let is_right = (inferred.dtype, inferred.shape.len()) == (real.dtype, real.shape.len())

@@ -7,12 +7,18 @@
   optional: b, dilations, kernel_shape, pads, strides
   choices:
     auto_pad: {name: AutoPad, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID]}
+  traits: pure
+  infer_meta: {func: ConvInferMeta,
+    param: [x, w, dilations, kernel_shape, pads, strides, auto_pad, group]}
 
 - op: conv_transpose (ConvTranspose)
   doc: The gradient of `Conv` by its input.
   args: (Tensor x, Tensor w, Tensor b, int64_t[] dilations, int64_t[] kernel_shape, int64_t[] output_padding, int64_t[] pads, int64_t[] strides, int64_t group = 1)
   output: Tensor(out)
   optional: b, dilations, kernel_shape, output_padding, pads, strides
+  traits: pure
+  infer_meta: {func: ConvTransposeInferMeta,
+    param: [x, w, dilations, kernel_shape, output_padding, pads, strides, group]}
 
 - op: average_pool (AveragePool)
   doc: The mean of each window.
@@ -21,6 +27,9 @@
   optional: pads, strides
   choices:
     auto_pad: {name: AutoPad, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID]}
+  traits: pure
+  infer_meta: {func: AveragePoolInferMeta,
+    param: [x, kernel_shape, pads, strides, auto_pad, ceil_mode]}
 
 - op: max_pool (MaxPool)
   doc: The largest element of each window, and its position in all of `x`.
@@ -29,32 +38,44 @@
   optional: pads, strides, indices
   choices:
     auto_pad: {name: AutoPad, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID]}
+  traits: pure
+  infer_meta: {func: MaxPoolInferMeta, param: [x, kernel_shape, pads, strides, auto_pad, ceil_mode]}
 
 - op: global_average_pool (GlobalAveragePool)
   doc: The mean of each channel.
   args: (Tensor x)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: GlobalPoolInferMeta, param: [x]}
 
 - op: global_max_pool (GlobalMaxPool)
   doc: The largest element of each channel.
   args: (Tensor x)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: GlobalPoolInferMeta, param: [x]}
 
 - op: batch_normalization (BatchNormalization)
   doc: Normalises each channel by a stored mean and variance.
   args: (Tensor x, Tensor scale, Tensor bias, Tensor mean, Tensor variance, float epsilon = 1e-5)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
 
 - op: instance_normalization (InstanceNormalization)
   doc: Normalises each channel of each sample by its own mean and variance.
   args: (Tensor x, Tensor scale, Tensor bias, float epsilon = 1e-5)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
 
 - op: layer_normalization (LayerNormalization)
   doc: Normalises over the axes from `axis` on.
   args: (Tensor x, Tensor scale, Tensor bias, int64_t axis = -1, float epsilon = 1e-5)
   output: Tensor(out)
   optional: bias
+  traits: pure
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   version:
     - opset: 17
       checkpoint: "The op is new."
@@ -69,6 +90,8 @@
     coordinate_transformation_mode: {name: Coordinates, values: [half_pixel, pytorch_half_pixel, align_corners, asymmetric]}
     mode: {name: Interpolation, values: [nearest, linear, cubic]}
     nearest_mode: {name: Rounding, values: [round_prefer_floor, round_prefer_ceil, floor, ceil]}
+  traits: pure
+  infer_meta: {func: ResizeInferMeta, param: [x, scales, sizes]}
 
 - op: grid_sample (GridSample)
   doc: Interpolates `x` at the points of `grid`, which run from -1 to 1.
@@ -76,6 +99,8 @@
   output: Tensor(out)
   choices:
     padding_mode: {name: GridPadding, values: [zeros, border, reflection]}
+  traits: pure
+  infer_meta: {func: GridSampleInferMeta, param: [x, grid]}
   version:
     - opset: 16
       checkpoint: "The op is new."
@@ -90,6 +115,8 @@
   output: Tensor(out)
   choices:
     coordinate_transformation_mode: {name: RoiCoordinates, values: [half_pixel, output_half_pixel]}
+  traits: pure
+  infer_meta: {func: RoiAlignInferMeta, param: [x, rois, output_height, output_width]}
   version:
     - opset: 16
       checkpoint: "`coordinate_transformation_mode` is new."
@@ -100,6 +127,8 @@
   args: (Tensor boxes, Tensor scores, Tensor limit, Tensor iou_threshold, Tensor score_threshold)
   output: Tensor(out)
   optional: limit, iou_threshold, score_threshold
+  traits: pure
+  infer_meta: {func: SuppressionInferMeta, param: [boxes]}
 
 - op: rnn (RNN)
   doc: A plain recurrent layer.
@@ -108,6 +137,8 @@
   optional: b, lengths, initial_h, activations, hidden_size
   choices:
     direction: {name: Direction, values: [forward, reverse, bidirectional]}
+  traits: pure
+  infer_meta: {func: RnnInferMeta, param: [x, r]}
 
 - op: gru (GRU)
   doc: A recurrent layer with the gates update, reset and hidden.
@@ -116,6 +147,8 @@
   optional: b, lengths, initial_h, hidden_size
   choices:
     direction: {name: Direction, values: [forward, reverse, bidirectional]}
+  traits: pure
+  infer_meta: {func: RnnInferMeta, param: [x, r]}
 
 - op: lstm (LSTM)
   doc: A recurrent layer with the gates input, output, forget and cell.
@@ -124,3 +157,5 @@
   optional: b, lengths, initial_h, initial_c, hidden_size
   choices:
     direction: {name: Direction, values: [forward, reverse, bidirectional]}
+  traits: pure
+  infer_meta: {func: LstmInferMeta, param: [x, r]}

@@ -4,21 +4,29 @@
   doc: The dimensions of `x`.
   args: (Tensor x)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: ShapeInferMeta, param: [x]}
 
 - op: size (Size)
   doc: The number of elements.
   args: (Tensor x)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: SizeInferMeta, param: [x]}
 
 - op: range (Range)
   doc: The numbers from `start` up to but without `limit`, `delta` apart.
   args: (Tensor start, Tensor limit, Tensor delta)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: RangeInferMeta, param: [start, limit, delta]}
 
 - op: reshape (Reshape)
   doc: The same elements in another shape, where 0 keeps a dimension and -1 takes what is left.
   args: (Tensor x, Tensor shape, bool allowzero = false)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: ReshapeInferMeta, param: [x, shape, allowzero]}
   version:
     - opset: 14
       checkpoint: With `allowzero`, 0 is a size.
@@ -28,6 +36,8 @@
   doc: A matrix whose rows are the axes before `axis`.
   args: (Tensor x, int64_t axis = 1)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: FlattenInferMeta, param: [x, axis]}
 
 - op: squeeze (Squeeze)
   doc: Removes axes of size one.
@@ -35,6 +45,8 @@
   output: Tensor(out)
   optional: axes, axes_attr
   attrs: {axes_attr: axes}
+  traits: pure
+  infer_meta: {func: SqueezeInferMeta, param: [x, axes, axes_attr]}
   version:
     - opset: 13
       checkpoint: "`axes` is an input, no longer an attribute."
@@ -46,6 +58,8 @@
   output: Tensor(out)
   optional: axes, axes_attr
   attrs: {axes_attr: axes}
+  traits: pure
+  infer_meta: {func: UnsqueezeInferMeta, param: [x, axes, axes_attr]}
   version:
     - opset: 13
       checkpoint: "`axes` is an input, no longer an attribute."
@@ -56,21 +70,29 @@
   args: (Tensor x, int64_t[] perm)
   output: Tensor(out)
   optional: perm
+  traits: pure
+  infer_meta: {func: TransposeInferMeta, param: [x, perm]}
 
 - op: expand (Expand)
   doc: Broadcasts `x` against a shape.
   args: (Tensor x, Tensor shape)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: ExpandInferMeta, param: [x, shape]}
 
 - op: tile (Tile)
   doc: Repeats `x` along each axis.
   args: (Tensor x, Tensor repeats)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: TileInferMeta, param: [x, repeats]}
 
 - op: concat (Concat)
   doc: Joins tensors along `axis`.
   args: (Tensor[] x, int64_t axis)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: ConcatInferMeta, param: [x, axis]}
 
 - op: split (Split)
   doc: Cuts `x` along `axis`, into equal parts or the sizes given.
@@ -78,6 +100,7 @@
   output: Tensor[](out)
   optional: split, split_attr, num_outputs
   attrs: {split_attr: split}
+  traits: pure
   version:
     - opset: 13
       checkpoint: "`split` is an input, no longer an attribute."
@@ -93,27 +116,37 @@
   optional: constant_value
   choices:
     mode: {name: PadMode, values: [constant, reflect, edge]}
+  traits: pure
+  infer_meta: {func: PadInferMeta, param: [x, pads]}
 
 - op: slice (Slice)
   doc: Takes a range of each of the axes.
   args: (Tensor x, Tensor starts, Tensor ends, Tensor axes, Tensor steps)
   output: Tensor(out)
   optional: axes, steps
+  traits: pure
+  infer_meta: {func: SliceInferMeta, param: [x, starts, ends, axes, steps]}
 
 - op: gather (Gather)
   doc: Picks slices along `axis`.
   args: (Tensor x, Tensor indices, int64_t axis = 0)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: GatherInferMeta, param: [x, indices, axis]}
 
 - op: gather_elements (GatherElements)
   doc: Picks an element along `axis` for each index.
   args: (Tensor x, Tensor indices, int64_t axis = 0)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: GatherElementsInferMeta, param: [x, indices]}
 
 - op: gather_nd (GatherND)
   doc: Picks the slices whose coordinates are the last axis of `indices`.
   args: (Tensor x, Tensor indices)
   output: Tensor(out)
+  traits: pure
+  infer_meta: {func: GatherNdInferMeta, param: [x, indices]}
 
 - op: scatter_elements (ScatterElements)
   doc: A copy of `x` with elements along `axis` replaced or added to.
@@ -121,6 +154,8 @@
   output: Tensor(out)
   choices:
     reduction: {name: Reduction, values: [none, add, mul]}
+  traits: pure
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   version:
     - opset: 16
       checkpoint: "`reduction` is new."
@@ -132,6 +167,8 @@
   output: Tensor(out)
   choices:
     reduction: {name: Reduction, values: [none, add, mul]}
+  traits: pure
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   version:
     - opset: 16
       checkpoint: "`reduction` is new."
@@ -143,3 +180,5 @@
   output: Tensor(out)
   choices:
     mode: {name: DepthOrder, values: [DCR, CRD]}
+  traits: pure
+  infer_meta: {func: DepthToSpaceInferMeta, param: [x, blocksize]}

@@ -72,9 +72,6 @@ fn write_op(out: &mut String, schema: &Schema, text: fn(&str) -> String) -> Resu
         code(&schema.saved)
     )?;
     writeln!(out, " at version {}.\n", schema.version())?;
-    if let names @ [_, ..] = &schema.traits.names()[..] {
-        writeln!(out, "Traits: {}.\n", codes(names))?;
-    }
     let mut item = |what: &str, name: &str, saved: &str, rest: &str| {
         let saved = if saved == name {
             String::new()
@@ -106,6 +103,9 @@ fn write_op(out: &mut String, schema: &Schema, text: fn(&str) -> String) -> Resu
             &slot.saved,
             &slot_summary(slot, schema),
         )?;
+    }
+    if let names @ [_, ..] = &schema.traits.names()[..] {
+        writeln!(out, "- Traits {}", codes(names))?;
     }
     for kernel in &schema.kernels {
         let inputs =

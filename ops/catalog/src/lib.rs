@@ -1,6 +1,7 @@
 //! The ops of Paddle's inference programs, ready for [`op_registry`].
 //!
-//! Naming this crate registers them all. [`ops`] has a struct for each, with its accessors.
+//! Naming this crate registers them all, with their decompositions, the rules of the default
+//! passes and the importer of Paddle's files. [`ops`] has a struct for each, with its accessors.
 //! Each has a shape function, and [`shape`] holds the arithmetic that backends share.
 //!
 //! ```
@@ -18,11 +19,17 @@
 //! # Ok::<(), op_registry::Error>(())
 //! ```
 
+mod decompositions;
+mod elementwise;
 mod error;
+mod import;
 mod infer;
 mod mapping;
+mod rewrites;
 pub mod shape;
 
-/// A struct for each op, and an enum for each set of choices.
-#[op_registry::ops("yaml/catalog.yaml")]
+pub use elementwise::Elementwise;
+
+/// A struct and a [typed call](ops::build) for each op, and an enum for each set of choices.
+#[op_registry::ops("yaml/catalog.yaml", builders)]
 pub mod ops {}

@@ -22,6 +22,7 @@ Examples:
   opreg map reshape2 --input X --input ShapeTensor
   opreg inspect model/
   opreg run model/ --input x=x.npy --out results/
+  opreg opt model/ -o model.mlir
   opreg onnx model/ -o model.onnx
 
 Exit status: 0 done, 1 the input is at fault, 2 wrong usage.";
@@ -64,6 +65,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Run a model
     Run(run::Args),
+    /// Run passes over a model, and write it as text
+    Opt(opt::Args),
     /// Convert a model to ONNX
     Onnx(onnx::Args),
     /// Print a JSON Schema of the YAML form, for editors
@@ -85,10 +88,31 @@ fn main() -> ExitCode {
         // Whoever read the output has seen enough of it.
         Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            output::message(format_args!("error: {error:#}"));
+            let complete = error
+                .chain()
+                .position(prints_its_source)
+                .unwrap_or(usize::MAX);
+            let causes = error
+                .chain()
+                .take(complete.saturating_add(1))
+                .map(ToString::to_string);
+            output::message(format_args!(
+                "error: {}",
+                causes.collect::<Vec<_>>().join(": ")
+            ));
             ExitCode::FAILURE
         }
     }
+}
+
+/// The libraries' errors each make a whole message.
+fn prints_its_source(cause: &(dyn std::error::Error + 'static)) -> bool {
+    use op_model::{LoadError, RunError, rewrite::RewriteError};
+    cause.is::<op_registry::Error>()
+        || cause.is::<LoadError>()
+        || cause.is::<RunError>()
+        || cause.is::<RewriteError>()
+        || cause.is::<op_onnx::Unsupported>()
 }
 
 fn is_closed_pipe(cause: &(dyn std::error::Error + 'static)) -> bool {
@@ -117,6 +141,7 @@ fn execute(command: Command, spec: &Spec) -> anyhow::Result<()> {
         Command::Backends => backends::run(),
         Command::Inspect(args) => inspect::run(args),
         Command::Run(args) => run::run(args),
+        Command::Opt(args) => opt::run(args),
         Command::Onnx(args) => onnx::run(args),
         Command::Schema => {
             let schema: serde_json::Value = op_registry::spec::reader::json_schema().parse()?;

@@ -12,7 +12,9 @@ use smol_str::format_smolstr;
 use std::sync::Arc;
 
 /// The attributes that say where an op runs. What replaces an op must run in the same place.
-const PLACEMENT: [&str; 3] = ["ipu_index", "ipu_stage", "op_device"];
+pub(crate) const PLACEMENT: [&str; 3] = ["ipu_index", "ipu_stage", "op_device"];
+
+type Placement = Vec<(&'static str, Value<'static>)>;
 
 /// Makes variables and ops, and connects them.
 ///
@@ -35,7 +37,7 @@ pub struct GraphBuilder {
     graph: Graph,
     block: BlockId,
     origin: Option<Arc<Origin>>,
-    placement: Vec<(&'static str, Value<'static>)>,
+    placement: Placement,
 }
 
 impl Default for GraphBuilder {
@@ -95,27 +97,14 @@ impl GraphBuilder {
     pub fn set_origin(&mut self, source: Option<OpRef<'_>>) {
         self.placement.clear();
         self.origin = source.map(|source| {
-            let placed = |name| Some((name, source.attrs.get(name)?.into_owned()));
-            self.placement
-                .extend(PLACEMENT.into_iter().filter_map(placed));
-            let outputs = source.writes().into_iter();
-            Arc::new(Origin {
-                op_type: source.op_type.clone(),
-                outputs: outputs
-                    .map(|id| source.graph()[id].name().clone())
-                    .collect(),
-            })
+            self.placement = source.placement();
+            source.as_origin()
         });
     }
 
     /// Appends an op to the current block. Its own origin and placement win over inherited ones.
     pub fn push(&mut self, mut op: Op) -> OpRef<'_> {
-        op.origin = op.origin.or_else(|| self.origin.clone());
-        for (name, value) in &self.placement {
-            if op.attrs.get(name).is_none() {
-                op.attrs.set(*name, value.borrowed());
-            }
-        }
+        op.inherit(self.origin.as_ref(), &self.placement);
         let ops = &mut self.graph[self.block].ops;
         ops.push(op);
         let index = ops.len() - 1;
@@ -155,8 +144,37 @@ impl Builder for GraphBuilder {
     }
 }
 
+impl OpRef<'_> {
+    pub(crate) fn placement(self) -> Placement {
+        let placed = |name| Some((name, self.as_saved().get().attrs.get(name)?.into_owned()));
+        PLACEMENT.into_iter().filter_map(placed).collect()
+    }
+
+    pub(crate) fn as_origin(self) -> Arc<Origin> {
+        let outputs = self
+            .writes()
+            .into_iter()
+            .map(|id| self.graph()[id].name().clone());
+        Arc::new(Origin {
+            op_type: self.as_saved().op_type.clone(),
+            outputs: outputs.collect(),
+        })
+    }
+}
+
 impl Op {
-    /// The op that a typed call describes. `id` finds the variable behind a builder's handle.
+    /// Takes the origin and the placement of the op that it is made from, unless it has its own.
+    pub(crate) fn inherit(&mut self, origin: Option<&Arc<Origin>>, placement: &Placement) {
+        self.origin = self.origin.take().or_else(|| origin.cloned());
+        for (name, value) in placement {
+            if self.attrs.get(name).is_none() {
+                self.attrs.set(*name, value.borrowed());
+            }
+        }
+    }
+
+    /// The op that a typed call describes. `id` finds the variable behind a builder's handle, and a
+    /// `Block` attribute is the [index](BlockId::index) of a block that the op then owns.
     pub fn from_node<V>(node: Node<V>, id: impl Fn(V) -> VarId) -> Self {
         let slot = |(name, values): (&'static str, Vec<V>)| {
             Slot::new(Name::new_static(name), values.into_iter().map(&id))
@@ -168,6 +186,13 @@ impl Op {
             ..Self::new(Name::new_static(&node.schema.saved))
         };
         for (name, value) in node.attrs {
+            let value = match value {
+                Value::Block(block) => {
+                    op.blocks.push(BlockId::from_index(block));
+                    Value::Block(op.blocks.len() as i32 - 1)
+                }
+                other => other,
+            };
             op.attrs.set(Name::new_static(name), value);
         }
         op

@@ -1,7 +1,8 @@
-//! Reads, inspects and runs saved Paddle programs.
+//! A graph of ops to read, rewrite, print and run. It knows no op set and no framework's files.
 //!
-//! A [`Graph`] is a program of either format with its weights. An [`Inspection`] holds it against
-//! the registry, and an [`Executor`] runs it on any backend whose tensor implements [`Transfer`].
+//! A [`Graph`] is a program with its weights, read by any linked [`Importer`](load::Importer) or from
+//! its [`text`] form. An [`Inspection`] checks it against the registry, [`rewrite`] changes it, and
+//! an [`Executor`] runs it on any backend whose tensor implements [`Transfer`].
 //!
 //! ```no_run
 //! use op_model::{Executor, Graph, HostTensor, Inspection, Transfer, npy};
@@ -23,19 +24,23 @@ mod graph;
 mod infer;
 mod inspect;
 pub mod limits;
+pub mod load;
 pub mod npy;
-mod read;
+pub mod rewrite;
 mod run;
 mod tensor;
+pub mod text;
 
-// Links the catalogue, whose definitions a program's ops are read by.
-use op_catalog as _;
-
+pub use faults::{Fault, OpError};
 pub use graph::{
-    ArrayOp, Attributes, Block, BlockId, Format, Graph, Name, Op, OpRef, Origin, Role, Slot, VarId,
-    Variable,
+    ArrayOp, Attributes, Block, BlockId, EncodedAttr, Flaw, Graph, Name, Op, OpPlace, OpRef,
+    Origin, Reader, Role, Slot, Unsound, Uses, VarId, Variable,
 };
+pub use infer::Known;
 pub use inspect::{InspectedOp, Inspection};
-pub use read::LoadError;
-pub use run::{Executor, RunError};
+pub use load::LoadError;
+pub use run::{Executor, InputError, Obstacle, RunError};
 pub use tensor::{HostTensor, SizeMismatch, Transfer};
+
+#[doc(hidden)]
+pub use op_registry::__private::inventory as __inventory;

@@ -1,5 +1,7 @@
 //! What a file may hold. Each limit is far above any published model.
 
+use crate::load::ImportError;
+
 /// The size of a program file, in bytes. Weights and `.npy` files have no limit.
 pub const PROGRAM_BYTES: usize = 1 << 30;
 
@@ -13,7 +15,7 @@ pub const REFERENCES: usize = 8_000_000;
 /// its attributes name.
 pub const PARTS_OF_AN_OP: usize = 1024;
 
-/// The size of an attribute, in bytes; in an `inference.json`, of all that one op has.
+/// The size of an attribute, in bytes. An importer may count all that one op has.
 pub const ATTRIBUTE_BYTES: usize = 64 << 20;
 
 /// The length of a variable's name, in bytes.
@@ -28,11 +30,17 @@ pub const RANK: usize = 64;
 /// The rounds of all loops in one run, unless the executor is given another limit.
 pub const LOOP_ROUNDS: u64 = 1_000_000;
 
+/// How often rules may replace what rules have made, before they count as undoing each other.
+pub const REWRITE_DEPTH: u16 = 256;
+
+/// How many bytes larger than its operands a result of constant folding may be.
+pub const FOLDED_BYTES: usize = 64 << 10;
+
 /// Refuses a count that is past its limit.
 #[inline]
-pub(crate) fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {
+pub fn check(count: usize, limit: usize, what: &'static str) -> Result<(), ImportError> {
     if count > limit {
-        return Err(format!("more than {limit} {what}, which is the limit"));
+        return Err(ImportError::Limit { what, limit });
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! NumPy's `.npy` files.
 
-use crate::read::{foreign, open, weights::bytes};
-use crate::{HostTensor, LoadError, limits, tensor::byte_count};
+use crate::load::{ImportError, Source, identify, read_file};
+use crate::{HostTensor, LoadError, limits};
 use op_registry::DataType;
 use std::io::{self, BufRead, Write};
 use std::path::Path;
@@ -28,13 +28,12 @@ const CODES: [(&str, DataType); 14] = [
 
 /// Reads a file, in C or Fortran order and either byte order.
 pub fn load(path: impl AsRef<Path>) -> Result<HostTensor, LoadError> {
-    let path = path.as_ref();
-    parse(&mut open(path)?).map_err(|reason| LoadError::at(path, reason))
+    read_file(path.as_ref(), &mut |_| None, parse)
 }
 
 /// Reads the contents of a file, as [`load`] does.
 pub fn read(mut input: impl BufRead) -> Result<HostTensor, LoadError> {
-    parse(&mut input).map_err(LoadError::new)
+    Ok(parse(&mut (&mut input as &mut dyn BufRead))?)
 }
 
 /// Writes a tensor in C order. It fails for a dtype that NumPy lacks.
@@ -56,7 +55,7 @@ pub fn write(tensor: &HostTensor, mut output: impl Write) -> io::Result<()> {
     output.write_all(tensor.bytes())
 }
 
-fn parse(input: &mut dyn BufRead) -> Result<HostTensor, String> {
+fn parse(input: &mut dyn Source) -> Result<HostTensor, ImportError> {
     let Header {
         dtype,
         big_endian,
@@ -64,10 +63,14 @@ fn parse(input: &mut dyn BufRead) -> Result<HostTensor, String> {
         shape,
     } = Header::read(input)?;
     let too_large = || format!("{dtype}{shape:?} has no size that fits in memory");
-    let size = byte_count(dtype, &shape).ok_or_else(too_large)?;
-    let mut data = bytes(input, size).map_err(|it| format!("{dtype}{shape:?}: {it}"))?;
-    if !input.fill_buf().map_err(|it| it.to_string())?.is_empty() {
-        return Err(format!("it has more bytes than its {dtype}{shape:?} needs"));
+    let size = HostTensor::byte_count(dtype, &shape).ok_or_else(too_large)?;
+    let mut data = Vec::from(
+        input
+            .keep(size)
+            .map_err(|it| format!("{dtype}{shape:?}: {it}"))?,
+    );
+    if !input.fill_buf()?.is_empty() {
+        return Err(format!("it has more bytes than its {dtype}{shape:?} needs").into());
     }
     let width = dtype.size().unwrap_or(1);
     if big_endian {
@@ -78,7 +81,7 @@ fn parse(input: &mut dyn BufRead) -> Result<HostTensor, String> {
     if fortran_order {
         data = to_row_major(&data, &shape, width);
     }
-    HostTensor::new(dtype, shape, data).map_err(|mismatch| mismatch.to_string())
+    Ok(HostTensor::new(dtype, shape, data)?)
 }
 
 fn to_row_major(data: &[u8], shape: &[usize], width: usize) -> Vec<u8> {
@@ -110,19 +113,22 @@ struct Header {
 }
 
 impl Header {
-    fn read(input: &mut dyn BufRead) -> Result<Self, String> {
-        let start = input.fill_buf().map_err(|it| it.to_string())?;
-        if let Some(what) = foreign::identify(start).filter(|_| !start.starts_with(MAGIC)) {
-            return Err(format!("it is {what}, not a `.npy` file"));
+    fn read(input: &mut dyn Source) -> Result<Self, ImportError> {
+        let start = input.fill_buf()?;
+        if let Some(what) = identify(start).filter(|_| !start.starts_with(MAGIC)) {
+            return Err(ImportError::Foreign {
+                found: what,
+                wanted: "a `.npy` file".into(),
+            });
         }
-        let start = bytes(input, MAGIC.len() + 2).unwrap_or_default();
+        let start = input.keep(MAGIC.len() + 2).unwrap_or_default();
         let length_bytes = match start.strip_prefix(MAGIC) {
             Some([1, _]) => 2,
             Some([2 | 3, _]) => 4,
-            Some([major, _]) => return Err(format!("`.npy` version {major} is not known")),
+            Some([major, _]) => return Err(format!("`.npy` version {major} is not known").into()),
             _ => return Err("it is not a `.npy` file".into()),
         };
-        let mut part = |count| bytes(input, count).map_err(|it| format!("its header: {it}"));
+        let mut part = |count| input.keep(count).map_err(|it| format!("its header: {it}"));
         let digits = part(length_bytes)?;
         let length = (digits.iter().rev()).fold(0, |sum, &byte| sum << 8 | usize::from(byte));
         limits::check(length, u16::MAX.into(), "bytes in its header")?;
@@ -130,7 +136,7 @@ impl Header {
     }
 
     /// Reads a Python dictionary: `{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }`.
-    fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, ImportError> {
         let text: String = text.replace('"', "'").split_whitespace().collect();
         let value = |key: &str, open: &str, close: &[char]| {
             let (_, rest) = text.split_once(&format!("'{key}':{open}"))?;
@@ -146,7 +152,7 @@ impl Header {
         let fortran_order = match value("fortran_order", "", &[',', '}']) {
             Some("True") => true,
             Some("False") => false,
-            _ => return Err(broken("fortran_order")),
+            _ => return Err(broken("fortran_order").into()),
         };
         let sizes = value("shape", "(", &[')']).ok_or_else(|| broken("shape"))?;
         // Python 2 wrote `3L`.

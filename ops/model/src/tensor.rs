@@ -36,7 +36,7 @@ impl HostTensor {
         bytes: impl Into<Bytes>,
     ) -> Result<Self, SizeMismatch> {
         let (shape, bytes) = (shape.into(), bytes.into());
-        if byte_count(dtype, &shape) != Some(bytes.len()) {
+        if Self::byte_count(dtype, &shape) != Some(bytes.len()) {
             return Err(SizeMismatch {
                 dtype,
                 shape,
@@ -57,6 +57,42 @@ impl HostTensor {
         elements: &[T],
     ) -> Result<Self, SizeMismatch> {
         Self::new(dtype, shape, bytemuck::cast_slice(elements).to_vec())
+    }
+
+    /// A tensor of these numbers, converted as C++ would. There is none if they do not fill the
+    /// shape, or if [`scalars`](Self::scalars) could not read the dtype.
+    pub fn from_scalars(
+        dtype: DataType,
+        shape: impl Into<Vec<usize>>,
+        values: &[Scalar],
+    ) -> Option<Self> {
+        let size = dtype.size()?;
+        let mut bytes = Vec::with_capacity(size * values.len());
+        for value in values {
+            use DataType::{Bool, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
+            match dtype {
+                Bool => bytes.push(value.to_bool().into()),
+                F32 => bytes.extend((value.to_f64() as f32).to_le_bytes()),
+                F64 => bytes.extend(value.to_f64().to_le_bytes()),
+                I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 => {
+                    let whole = match *value {
+                        Scalar::Uint(large) => large.to_le_bytes(),
+                        other => other.to_i64().to_le_bytes(),
+                    };
+                    bytes.extend(&whole[..size]);
+                }
+                _ => return None,
+            }
+        }
+        Self::new(dtype, shape, bytes).ok()
+    }
+
+    /// The size of such a tensor, unless it overflows or the dtype has no fixed size.
+    pub fn byte_count(dtype: DataType, shape: &[usize]) -> Option<usize> {
+        // An empty tensor's other dimensions must multiply too, since strides are made of them.
+        let mut dimensions = shape.iter().filter(|&&size| size != 0);
+        let bytes = dimensions.try_fold(dtype.size()?, |bytes, &size| bytes.checked_mul(size))?;
+        Some(if shape.contains(&0) { 0 } else { bytes })
     }
 
     /// The type of its elements.
@@ -101,14 +137,6 @@ impl HostTensor {
             _ => return None,
         })
     }
-}
-
-/// The size of a tensor, unless it overflows or the dtype has no fixed size.
-pub(crate) fn byte_count(dtype: DataType, shape: &[usize]) -> Option<usize> {
-    // An empty tensor's other dimensions must multiply too, since strides are made of them.
-    let mut dimensions = shape.iter().filter(|&&size| size != 0);
-    let bytes = dimensions.try_fold(dtype.size()?, |bytes, &size| bytes.checked_mul(size))?;
-    Some(if shape.contains(&0) { 0 } else { bytes })
 }
 
 impl fmt::Display for HostTensor {

@@ -1,17 +1,15 @@
 //! The ONNX graph under construction, as a rule sees it.
 
 use crate::{
-    Val,
-    constant::from_scalars,
-    dtypes,
-    infer::{self, Elements},
+    Val, dtypes,
+    infer::{self, Dim},
     onnx::build,
     opset,
     problem::Cause,
 };
-use op_model::{Graph, HostTensor, Op, VarId, builder::GraphBuilder};
+use op_model::{BlockId, Graph, HostTensor, Known, Op, OpRef, VarId, builder::GraphBuilder};
 use op_registry::{
-    DataType, IntArray, OrTensor, Scalar,
+    DataType, IntArray, OrTensor, Registry, Scalar,
     builder::{Builder, Node},
     spec::Schema,
 };
@@ -30,7 +28,8 @@ pub struct Context(Rc<RefCell<State>>);
 
 pub(crate) struct State {
     pub(crate) builder: GraphBuilder,
-    pub(crate) elements: Elements,
+    /// The short lists of which some elements are known.
+    elements: foldhash::HashMap<VarId, Vec<Dim>>,
     /// What is wrong with the op that is being lowered.
     pub(crate) causes: Vec<Cause>,
     /// Outputs that a rule cannot give, with the reason.
@@ -53,7 +52,7 @@ impl Context {
     pub(crate) fn over(graph: Graph, opset: u32) -> Self {
         Self(Rc::new(RefCell::new(State {
             builder: graph.into(),
-            elements: Elements::default(),
+            elements: Default::default(),
             causes: Vec::new(),
             unavailable: HashMap::new(),
             empty_arrays: HashSet::new(),
@@ -138,7 +137,7 @@ impl Context {
     }
 
     fn numbers(&self, dtype: DataType, shape: Vec<usize>, values: &[Scalar]) -> Val {
-        match from_scalars(dtype, shape.clone(), values) {
+        match HostTensor::from_scalars(dtype, shape.clone(), values) {
             Some(tensor) => self.constant(tensor),
             None => self.numbers(DataType::F64, shape, values).cast(dtype),
         }
@@ -217,21 +216,93 @@ impl Builder for Context {
 
 impl Context {
     fn push(&mut self, node: Node<Val>) {
-        let schema = node.schema;
-        let state = &mut *self.state_mut();
+        let (schema, state) = (node.schema, &mut *self.state_mut());
         let block = state.builder.block();
         state.builder.push(Op::from_node(node, |value| value.id));
-        let graph = state.builder.graph_mut();
-        let index = graph[block].ops.len() - 1;
-        if infer::annotate(graph, block, index, &mut state.elements) {
-            // Its output has become a constant.
-            graph[block].ops.pop();
-        } else {
-            let op = graph.op(block, index);
-            state.causes.extend(opset::check(schema, op, state.opset));
+        let index = state.builder.graph()[block].ops.len() - 1;
+        let op = state.builder.graph().op(block, index);
+        let results = state.inferred(op).unwrap_or_else(|error| {
+            // A branch may be meant for other shapes.
+            let cause = format!("ONNX's `{}`: {}", op.op_type, error.reason());
             state
                 .causes
-                .extend(infer::conflict(op, &state.elements).map(Cause::from));
+                .extend((block == BlockId::ROOT).then(|| cause.into()));
+            Vec::new()
+        });
+        let (outputs, first_dtype) = (
+            op.writes(),
+            op.reads().first().and_then(|&id| op.graph()[id].dtype),
+        );
+        let graph = state.builder.graph_mut();
+        outputs.iter().for_each(|&id| graph[id].dtype = first_dtype);
+        for (id, known) in results {
+            let value = known.value.clone().or_else(|| {
+                let elements = known
+                    .elements
+                    .as_ref()?
+                    .iter()
+                    .map(|element| element.map(Scalar::Int));
+                HostTensor::from_scalars(
+                    known.dtype?,
+                    known.sizes()?,
+                    &elements.collect::<Option<Vec<_>>>()?,
+                )
+            });
+            (
+                graph[id].kind,
+                graph[id].dtype,
+                graph[id].shape,
+                graph[id].value,
+            ) = (known.kind, known.dtype, known.shape, value);
+            state
+                .elements
+                .extend(known.elements.map(|elements| (id, elements)));
         }
+        match outputs[..] {
+            [only] if graph[only].value.is_some() => drop(graph[block].ops.pop()),
+            _ => state
+                .causes
+                .extend(opset::check(schema, graph.op(block, index), state.opset)),
+        }
+    }
+}
+
+impl State {
+    /// The shapes that a program declares are not used: they are stale once an input's shape is
+    /// changed, and in a loop they describe only the first round.
+    pub(crate) fn known(&self, id: VarId) -> Known {
+        Known {
+            elements: self.elements.get(&id).cloned(),
+            ..Known::declared(&self.builder.graph()[id])
+        }
+    }
+
+    fn inferred(&self, op: OpRef<'_>) -> op_registry::Result<Vec<(VarId, Known)>> {
+        let Some(split) = (op.op_type == "Split")
+            .then(|| crate::onnx::Split::view(&op))
+            .transpose()?
+        else {
+            return Ok(op
+                .infer(Registry::global(), |id| self.known(id))?
+                .into_vec());
+        };
+        let (operands, results) = (
+            Vec::from_iter(op.reads().into_iter().map(|id| self.known(id))),
+            op.writes(),
+        );
+        let (stated, axis) = (split.split_attr()?, split.axis()?);
+        let part = |(index, &id)| {
+            (
+                id,
+                infer::split(
+                    &operands[0],
+                    operands.get(1),
+                    stated.as_deref(),
+                    axis,
+                    [index, results.len()],
+                ),
+            )
+        };
+        Ok(results.iter().enumerate().map(part).collect())
     }
 }

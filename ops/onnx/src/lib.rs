@@ -50,7 +50,7 @@ mod value;
 mod write;
 
 pub use context::Context;
-pub use lower::{DEFAULT_OPSET, Options, lower};
+pub use lower::{DEFAULT_OPSET, Options, lower, lower_with};
 pub use openvino::{Compiled, OpenVino};
 pub use opset::OPSETS;
 pub use problem::Unsupported;

@@ -1,13 +1,15 @@
 //! Why a model cannot be converted.
 
+use op_model::rewrite::RewriteError;
 use std::{collections::HashMap, fmt};
 
 /// One thing that stands in the way, before it is known where.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cause {
     pub(crate) text: String,
     /// The opset from which it is no obstacle.
     pub(crate) opset: Option<u32>,
+    source: Option<op_registry::Error>,
 }
 
 impl Cause {
@@ -15,6 +17,17 @@ impl Cause {
         Self {
             text: format!("ONNX's {what} needs opset {since}"),
             opset: Some(since),
+            source: None,
+        }
+    }
+
+    /// The place names the op already.
+    pub(crate) fn of_rule(error: op_registry::Error) -> Self {
+        let text = error.reason().to_string();
+        Self {
+            text,
+            opset: None,
+            source: Some(error),
         }
     }
 }
@@ -24,6 +37,7 @@ impl<T: Into<String>> From<T> for Cause {
         Self {
             text: text.into(),
             opset: None,
+            source: None,
         }
     }
 }
@@ -43,13 +57,17 @@ pub(crate) struct Problem {
 #[derive(Clone, Debug)]
 pub struct Unsupported {
     problems: Vec<Problem>,
+    rewrite: Option<Box<RewriteError>>,
 }
 
 impl Unsupported {
     pub(crate) fn check(problems: Vec<Problem>) -> Result<(), Self> {
         match problems.is_empty() {
             true => Ok(()),
-            false => Err(Self { problems }),
+            false => Err(Self {
+                problems,
+                rewrite: None,
+            }),
         }
     }
 
@@ -64,12 +82,15 @@ impl fmt::Display for Unsupported {
         let mut counts: HashMap<_, usize> = HashMap::new();
         for problem in &self.problems {
             *counts
-                .entry((&problem.subject, &problem.cause))
+                .entry((&problem.subject, &problem.cause.text))
                 .or_default() += 1;
         }
         f.write_str("the model cannot be converted to ONNX:")?;
+        self.rewrite
+            .iter()
+            .try_for_each(|error| write!(f, "\n  {error}"))?;
         for problem in &self.problems {
-            let Some(count) = counts.remove(&(&problem.subject, &problem.cause)) else {
+            let Some(count) = counts.remove(&(&problem.subject, &problem.cause.text)) else {
                 continue;
             };
             write!(f, "\n  {}", problem.place)?;
@@ -85,7 +106,29 @@ impl fmt::Display for Unsupported {
     }
 }
 
-impl std::error::Error for Unsupported {}
+impl From<RewriteError> for Unsupported {
+    fn from(error: RewriteError) -> Self {
+        Self {
+            problems: Vec::new(),
+            rewrite: Some(error.into()),
+        }
+    }
+}
+
+/// The source is the first error that a pass or a rule has returned.
+impl std::error::Error for Unsupported {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        let of_rule = || {
+            self.problems
+                .iter()
+                .find_map(|problem| Some(problem.cause.source.as_ref()? as _))
+        };
+        self.rewrite
+            .as_deref()
+            .map(|error| error as _)
+            .or_else(of_rule)
+    }
+}
 
 /// What to do about a value that the converter needs and only a run would tell.
 pub(crate) const FIX_SHAPES: &str = "fix the inputs' shapes with `--input-shape NAME=1,3,224,224`";

@@ -49,10 +49,16 @@ fn every_stored_type_reads_back() {
         .graph();
     let read = graph.op(BlockId::ROOT, 1);
     for value in &values {
-        assert_eq!(read.attr(value.stored_name()).as_ref(), Some(value));
+        // A variable that an attribute names is read in a slot of its own.
+        let expected = match value {
+            Value::Var(_) => Value::Var("VAR#0".into()),
+            Value::Vars(_) => Value::Vars(vec!["VARS#0".to_owned(), "VARS#1".to_owned()].into()),
+            other => other.clone(),
+        };
+        assert_eq!(read.attr(value.stored_name()), Some(expected));
     }
     assert_eq!(read.attrs.iter().count(), values.len());
-    assert_eq!(read.named_variable("x"), graph.find("x"));
+    assert_eq!(read.input_variables("VARS#1"), graph.inputs());
 }
 
 #[test]

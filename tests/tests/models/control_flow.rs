@@ -106,11 +106,16 @@ fn a_loop_carries_nothing_that_nobody_reads() {
             .push(op("assign X=scratch -> Out=x"));
     });
     let graph = program.fetch("x").graph();
-    let carried = graph.all_ops().find_map(|op| match &op.get().role {
-        Role::While { initial, .. } => Some(initial.iter().map(|&id| graph[id].name().as_str())),
-        _ => None,
-    });
-    assert_eq!(carried.unwrap().collect::<Vec<_>>(), ["x", "i"]);
+    let operands = graph
+        .all_ops()
+        .find(|op| op.role == Role::While)
+        .unwrap()
+        .reads();
+    let carried: Vec<_> = operands[1..]
+        .iter()
+        .map(|&id| graph[id].name().as_str())
+        .collect();
+    assert_eq!(carried, ["x", "i"]);
 }
 
 #[test]
@@ -276,9 +281,9 @@ pub(crate) fn assert_single_assignment(graph: &Graph) {
                 op.reads().iter().all(|id| seen.contains(id) || given(id)),
                 "{op}"
             );
-            op.role
-                .blocks()
-                .for_each(|inner| walk(graph, inner, seen.clone(), all));
+            op.blocks
+                .iter()
+                .for_each(|&inner| walk(graph, inner, seen.clone(), all));
             for id in op.writes() {
                 assert!(all.insert(id) && seen.insert(id) && !given(&id), "{op}");
             }

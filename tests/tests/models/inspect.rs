@@ -58,7 +58,10 @@ fn one_run_tells_everything() {
         inspection.faults()
     );
     for (fault, (place, cause)) in inspection.faults().iter().zip(expected) {
-        assert!(fault.contains(place) && fault.contains(cause), "{fault}");
+        assert!(
+            fault.to_string().contains(place) && fault.to_string().contains(cause),
+            "{fault}"
+        );
     }
 }
 
@@ -98,20 +101,20 @@ fn mlir_has_regions_and_infrt_types() {
         .replace("!infrt.tensor<X86, NCHW, F32>", "F")
         .replace("!infrt.tensor<X86, NCHW, BOOL>", "B");
     let expected = r#""builtin.module"() ({
-  "func.func"() <{sym_name = "main", function_type = (F) -> (F), arg_attrs = [{pd.name = "x"}]}> ({
-  ^bb0(%2: F):
-    %3 = "pd.fill_constant"() {dtype = 0 : i32, pd.operands = [], pd.results = ["Out"], shape = [1 : i64], value = 1.0 : f32} : () -> (B)
-    %6 = "pd.if"(%3) ({
+  "func.func"() <{sym_name = "main", function_type = (F) -> (F), arg_attrs = [{graph.name = "x", graph.shape = [-1]}], res_attrs = [{graph.name = "x.6"}]}> ({
+  ^bb0(%0: F):
+    %1 = "pd.fill_constant"() {dtype = "bool", shape = [1], value = 1.0, graph.operands = [], graph.results = ["Out"], graph.version = 0, graph.shapes = [[-1]]} : () -> (B)
+    %2 = "graph.if"(%1) ({
     ^bb0():
-      %5 = "pd.scale"(%2) {bias = 0x7F800000 : f32, pd.operands = ["X"], pd.results = ["Out"], scale = 1.0e-7 : f32} : (F) -> (F)
-      "pd.yield"(%5) : (F) -> ()
+      %3 = "pd.scale"(%0) {bias = 0x7F800000 : f32, scale = 1.0000000116860974e-7, graph.operands = ["X"], graph.results = ["Out"], graph.shapes = [[-1]]} : (F) -> (F)
+      "graph.yield"(%3) : (F) -> ()
     }, {
     ^bb0():
-      "pd.yield"(%2) : (F) -> ()
-    }) : (B) -> (F)
-    "func.return"(%6) : (F) -> ()
+      "graph.yield"(%0) : (F) -> ()
+    }) {graph.shapes = [[-1]]} : (B) -> (F)
+    "func.return"(%2) : (F) -> ()
   }) : () -> ()
-}) : () -> ()
+}) {graph.version = 1} : () -> ()
 "#;
     assert_eq!(text, expected);
 }
@@ -151,7 +154,15 @@ fn names_from_the_file_stay_text() {
     let for_people = r#"a\"];\n\\N&é\u{1b}"#;
     for (text, escaped, count) in [
         (inspection.to_string(), for_people, 3),
-        (inspection.faults().concat(), for_people, 1),
+        (
+            inspection
+                .faults()
+                .iter()
+                .map(ToString::to_string)
+                .collect::<String>(),
+            for_people,
+            1,
+        ),
         (
             inspection.mlir().to_string(),
             r#"a\22];\0A\5CN&\C3\A9\1B""#,

@@ -43,7 +43,11 @@ fn blocks_nest_up_to_the_limit() {
         assert_eq!(run(&graph, vector(&[3.0])), [vector(&[6.0])]);
         let inspection = Inspection::new(Registry::global(), &graph);
         assert_eq!(
-            inspection.mlir().to_string().matches("\"pd.if\"").count(),
+            inspection
+                .mlir()
+                .to_string()
+                .matches("\"graph.if\"")
+                .count(),
             limits::NESTING
         );
     }

@@ -7,14 +7,14 @@ use crate::json::{
 };
 use crate::pdmodel::saved_tensor;
 use crate::support::{assert_close, assert_says, counting, floats, run, try_run, vector};
-use op_model::{BlockId, Format, Graph};
+use op_model::{BlockId, Graph};
 use op_registry::OpDesc;
 use serde_json::{Value as Json, json};
 
 fn op_types(graph: &Graph) -> Vec<&str> {
     graph
         .all_ops()
-        .map(|op| op.get().op_type.as_str())
+        .map(|op| op.as_saved().get().op_type.as_str())
         .collect()
 }
 
@@ -74,7 +74,7 @@ fn regions_run_in_every_format_version() {
         graph
             .read_weights(&saved_tensor(&vector(&[1.0, -1.0]))[..])
             .unwrap();
-        assert_eq!(graph.format(), Some(Format::Json));
+        assert_eq!(graph.format, Some("Paddle JSON program"));
         assert_single_assignment(&graph);
         assert_close(&run(&graph, vector(&[1.0, 1.0]))[0], &[2, 1], &[4.0, 0.0]);
     }

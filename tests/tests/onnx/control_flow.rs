@@ -2,13 +2,6 @@ use crate::{apply, graph, lower, op_types, output_shape};
 use op_model::{ArrayOp, Op, Role, VarId, Variable, builder::GraphBuilder};
 use op_registry::TensorKind;
 
-fn push(builder: &mut GraphBuilder, name: &str, role: Role) {
-    builder.push(Op {
-        role,
-        ..Op::new(name)
-    });
-}
-
 /// A loop that carries one value, while the mean of `x` is not zero.
 fn repeat(
     b: &mut GraphBuilder,
@@ -23,17 +16,12 @@ fn repeat(
     b.graph_mut()[body].results = vec![condition, next];
     b.enter(outer);
     let result = b.variable("result");
-    let (initial, results) = (vec![start], vec![result]);
-    push(
-        b,
-        "while",
-        Role::While {
-            condition,
-            initial,
-            body,
-            results,
-        },
-    );
+    b.push(Op::built_in(
+        Role::While,
+        [condition, start],
+        [body],
+        [result],
+    ));
     result
 }
 
@@ -97,16 +85,12 @@ fn branches_give_what_their_shapes_have_in_common() {
         b.graph_mut()[otherwise].results = vec![x, unset];
         b.enter(outer);
         let outputs = vec![b.variable("either"), b.variable("one")];
-        push(
-            b,
-            "if",
-            Role::If {
-                condition,
-                then,
-                otherwise,
-                results: outputs.clone(),
-            },
-        );
+        b.push(Op::built_in(
+            Role::If,
+            [condition],
+            [then, otherwise],
+            outputs.clone(),
+        ));
         outputs
     });
     let model = lower(&graph, 11).unwrap();
@@ -120,16 +104,12 @@ fn on_array(b: &mut GraphBuilder, op: ArrayOp, operands: &[VarId]) -> VarId {
     if !matches!(op, ArrayOp::Length | ArrayOp::Join { .. }) {
         b.graph_mut()[result].kind = TensorKind::TensorArray;
     }
-    let (operands, results) = (operands.to_vec(), vec![result]);
-    push(
-        b,
-        "array_op",
-        Role::Array {
-            op,
-            operands,
-            results,
-        },
-    );
+    b.push(Op::built_in(
+        Role::Array(op),
+        operands.iter().copied(),
+        [],
+        [result],
+    ));
     result
 }
 

@@ -5,7 +5,8 @@ use anyhow::{Result, bail};
 use op_model::{Graph, Inspection};
 use op_registry::Registry;
 use serde_json::json;
-use std::{io::Write, path::PathBuf};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,12 +16,12 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The program file (.pdmodel, __model__, .json) or the folder that holds it
+    /// The program file (.pdmodel, __model__, .json, .mlir) or the folder that holds it
     model: PathBuf,
     /// Print a line of JSON for each op, with its kernel and arguments
     #[arg(long, group = "form")]
     json: bool,
-    /// Print the graph in MLIR's generic syntax
+    /// Print the graph in its text form, which is MLIR's generic syntax
     #[arg(long, group = "form")]
     mlir: bool,
     /// Print the graph for Graphviz
@@ -38,9 +39,22 @@ pub(crate) fn run(args: Args) -> Result<()> {
         Args { dot: true, .. } => write!(out, "{}", inspection.dot())?,
         _ => write!(out, "{inspection}")?,
     }
-    if let faults @ [_, ..] = inspection.faults() {
-        let (model, faults) = (args.model.display(), faults.join("\n  "));
-        bail!("{model} has ops at fault:\n  {faults}");
+    check(&inspection, &args.model)
+}
+
+/// Fails if any op is at fault.
+pub(super) fn check(inspection: &Inspection, model: &Path) -> Result<()> {
+    let faults: Vec<_> = inspection
+        .faults()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    if !faults.is_empty() {
+        bail!(
+            "{} has ops at fault:\n  {}",
+            model.display(),
+            faults.join("\n  ")
+        );
     }
     Ok(())
 }
@@ -50,7 +64,7 @@ fn write_json(out: &mut impl Write, inspection: &Inspection) -> Result<()> {
         let op = inspected.op;
         let answer = match &inspected.mapping {
             Ok(signature) => answer(*signature),
-            Err(reason) => json!({"error": reason}),
+            Err(reason) => json!({"error": reason.to_string()}),
         };
         let (block, name) = (op.block().index(), op.op_type.as_str());
         let line = json!({"block": block, "index": op.index(), "op": name, "answer": answer});

@@ -11,6 +11,7 @@ pub(crate) mod list;
 pub(crate) mod map;
 pub(crate) mod onnx;
 mod openvino;
+pub(crate) mod opt;
 pub(crate) mod run;
 pub(crate) mod show;
 pub(crate) mod stub;

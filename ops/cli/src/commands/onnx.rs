@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// Replaces an input's shape; -1 is a dynamic size
     #[arg(long, value_name = "NAME=-1,3,48,192", value_parser = input_shape)]
     input_shape: Vec<InputShape>,
+    /// A pass to run first, or `none` [default: those of `opreg opt`]
+    #[arg(long, value_name = "NAME")]
+    pass: Vec<String>,
 }
 
 fn opset_parser() -> clap::builder::RangedI64ValueParser<u32> {
@@ -68,6 +71,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut options = Options::default();
     options.opset = args.opset;
     options.input_shapes = args.input_shape;
+    options.passes = (!args.pass.is_empty()).then(|| {
+        args.pass
+            .into_iter()
+            .filter(|name| name != "none")
+            .collect()
+    });
     let model = op_onnx::lower(&graph, &options)?;
     let encoded = model.encode();
     if encoded.fits() {

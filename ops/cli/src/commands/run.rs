@@ -19,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The program file (.pdmodel, __model__, .json) or the folder that holds it
+    /// The program file (.pdmodel, __model__, .json, .mlir) or the folder that holds it
     model: PathBuf,
     /// An input of the model; `opreg inspect` lists them
     #[arg(long, value_name = "NAME=FILE.npy", value_parser = name_and_file)]

@@ -69,10 +69,6 @@ elementwise! {
         between(x + T::of(offset), 0.0, threshold) * x * T::of(scale).recip()
     };
     Tanh: tanh() = |x| x.fast_tanh();
-    Stanh: stanh(scale_a: f32, scale_b: f32) =
-        |x| T::of(scale_b) * (x * T::of(scale_a)).fast_tanh();
-    Hardtanh: hardtanh(t_min: f32, t_max: f32) = |x| between(x, t_min, t_max);
-    TanhShrink: tanh_shrink() = |x| x - x.tanh();
     Hardshrink: hard_shrink(threshold: f32) =
         |x| masked(x, x.abs() > T::of(threshold));
     Hardshrink: hard_shrink_raw(threshold: f32, inclusive: bool) =

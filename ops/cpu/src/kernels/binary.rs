@@ -149,12 +149,6 @@ fn atan2_of_integers<T: Number>(x: &Tensor<T>, y: &Tensor<T>) -> Result<Tensor<f
     atan2(&x.convert(T::to_double)?, &y.convert(T::to_double)?)
 }
 
-#[kernel(ops::Lerp, backend = Cpu, dtypes(f32, f64))]
-fn lerp<T: Float>(x: InPlace<Tensor<T>>, y: &Tensor<T>, weight: &Tensor<T>) -> Result<Tensor<T>> {
-    let step = multiply(InPlace(subtract(InPlace(y.clone()), &x.0)?), weight)?;
-    add(x, &step)
-}
-
 #[kernel(ops::AddN, backend = Cpu, dtypes(i32, i64, f32, f64))]
 pub(super) fn add_n<T: Number>(inputs: &[&Tensor<T>]) -> Result<Tensor<T>> {
     let (&first, rest) = inputs

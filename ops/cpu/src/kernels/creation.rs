@@ -41,11 +41,6 @@ fn full_like(x: &DynTensor, value: Scalar, dtype: Option<DataType>) -> Result<Dy
     DynTensor::full(dtype.unwrap_or(x.dtype()), x.shape(), value)
 }
 
-#[kernel(ops::FillZerosLike, backend = Cpu)]
-fn fill_zeros_like(x: &DynTensor) -> Result<DynTensor> {
-    full_like(x, ZERO, None)
-}
-
 #[kernel(ops::FullBatchSizeLike, backend = Cpu)]
 fn full_batch_size_like(
     input: &DynTensor,

@@ -98,12 +98,6 @@ fn take_along_axis(arr: &DynTensor, indices: &DynTensor, axis: i32) -> Result<Dy
     )
 }
 
-#[kernel(ops::IndexSample, backend = Cpu)]
-fn index_sample(x: &DynTensor, index: &DynTensor) -> Result<DynTensor> {
-    shape::fixed::<2, _>("x", x.shape())?;
-    take_along_axis(x, index, 1)
-}
-
 #[kernel(ops::MaskedSelect, backend = Cpu)]
 fn masked_select(x: &DynTensor, mask: &Tensor<bool>) -> Result<DynTensor> {
     let shape = shape::broadcast(x.shape(), mask.shape(), -1)?;
@@ -128,16 +122,4 @@ fn embedding<T: Number>(x: &DynTensor, weight: &Tensor<T>, padding_idx: i64) -> 
         }
         Ok(())
     })
-}
-
-#[kernel(ops::LookupTable, backend = Cpu, dtypes(i8, f32, f64))]
-fn lookup_table<T: Number>(
-    x: &DynTensor,
-    weight: &Tensor<T>,
-    padding_idx: i64,
-) -> Result<Tensor<T>> {
-    let outer = x.shape().strip_suffix(&[1]);
-    let outer = outer
-        .ok_or_else(|| error!("the shape of the ids must end in 1, but is {:?}", x.shape()))?;
-    embedding(&x.clone().reshaped(outer)?, weight, padding_idx)
 }

@@ -134,8 +134,3 @@ pub(super) fn unbind(x: &DynTensor, axis: i32) -> Result<Vec<DynTensor>> {
         .map(|layer| layer.reshaped(&shape))
         .collect()
 }
-
-#[kernel(ops::Unstack, backend = Cpu)]
-fn unstack(x: &DynTensor, axis: i32, _num: i32) -> Result<Vec<DynTensor>> {
-    unbind(x, axis)
-}

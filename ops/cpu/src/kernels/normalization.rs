@@ -5,7 +5,7 @@ use ops::DataFormat;
 use super::{layout::channels_first, prelude::*};
 use crate::math::{
     map,
-    reduce::{self, Reduction},
+    reduce::{self},
     simd::{self, vectorised},
 };
 use crate::shape::channel_axis;
@@ -170,20 +170,6 @@ fn batch_norm<T: Float>(
     Ok((out, running(means, mean)?, running(variances, variance)?))
 }
 
-#[kernel(ops::AffineChannel, backend = Cpu, dtypes(f32, f64))]
-fn affine_channel<T: Float>(
-    x: InPlace<Tensor<T>>,
-    scale: &Tensor<T>,
-    bias: &Tensor<T>,
-    data_format: DataFormat,
-) -> Result<Tensor<T>> {
-    let axis = channel_axis(x.0.shape(), data_format)?;
-    let affine = Affine::new(Some(scale), Some(bias), x.0.shape()[axis])?;
-    per_channel(x.0, axis, |at| {
-        affine.line(at, (T::zero(), T::one()), T::zero())
-    })
-}
-
 #[kernel(ops::DataNorm, backend = Cpu, dtypes(f32, f64))]
 fn data_norm<T: Float>(
     scale_w: Option<&Tensor<T>>,
@@ -300,19 +286,6 @@ fn instance_norm<T: Float>(
 ) -> Result<Tensor<T>> {
     let channels = x.0.shape()[channel_axis(x.0.shape(), DataFormat::Nchw)?];
     by_groups(x.0, scale, bias, T::of(epsilon), channels.max(1))
-}
-
-#[kernel(ops::Norm, backend = Cpu, dtypes(f32, f64))]
-fn norm<T: Float>(
-    x: &Tensor<T>,
-    axis: i32,
-    epsilon: f32,
-    _is_test: bool,
-) -> Result<(Tensor<T>, Tensor<T>)> {
-    let squares =
-        Reduction::new(x.rank(), &[axis.into()], true, false)?.sum(&x.convert(|x| x * x)?)?;
-    let norm = squares.convert(|sum| (sum + T::of(epsilon)).sqrt())?;
-    Ok((map::binary(x.clone(), &norm, -1, T::over)?, norm))
 }
 
 #[kernel(ops::Lrn, backend = Cpu, dtypes(f32, f64))]

@@ -219,11 +219,6 @@ fn channel_shuffle(x: &DynTensor, groups: i32, data_format: DataFormat) -> Resul
     permuted(&grouped, &[0, 2, 1, 3])?.reshaped(x.shape())
 }
 
-#[kernel(ops::ShuffleChannel, backend = Cpu)]
-fn shuffle_channel(x: &DynTensor, group: i32) -> Result<DynTensor> {
-    channel_shuffle(x, group, DataFormat::Nchw)
-}
-
 /// Some channels of each frame come from the frame before it, and as many from the one after.
 #[kernel(ops::TemporalShift, backend = Cpu)]
 fn temporal_shift(

@@ -1,6 +1,6 @@
 //! Sums, extremes and norms over axes, and their running forms.
 
-use super::{binary::subtract, prelude::*};
+use super::prelude::*;
 use crate::math::{
     map,
     reduce::{Reduction, by_lanes},
@@ -122,11 +122,6 @@ quantifiers! {
     Any: any, any_raw = false, |x, y| x | y;
 }
 
-#[kernel(ops::MeanAll, backend = Cpu, dtypes(f32, f64))]
-fn mean_all<T: Float>(x: &Tensor<T>) -> Result<Tensor<T>> {
-    average(&Reduction::new(x.rank(), &[], false, true)?, x)
-}
-
 #[kernel(ops::Logsumexp, backend = Cpu, dtypes(f32, f64))]
 fn logsumexp<T: Float>(
     x: &Tensor<T>,
@@ -171,16 +166,6 @@ fn p_norm<T: Float>(
         &Reduction::of(shape::p_norm(x.shape(), axis, asvector)?, keepdim),
         x,
         porder,
-    )
-}
-
-#[kernel(ops::Dist, backend = Cpu, dtypes(f32, f64))]
-fn dist<T: Float>(x: &Tensor<T>, y: &Tensor<T>, p: f32) -> Result<Tensor<T>> {
-    let difference = subtract(InPlace(x.clone()), y)?;
-    norm(
-        &Reduction::new(difference.rank(), &[], false, true)?,
-        &difference,
-        p,
     )
 }
 

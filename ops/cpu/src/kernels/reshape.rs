@@ -23,11 +23,6 @@ fn assign_raw(x: Option<&DynTensor>) -> Result<DynTensor> {
         .ok_or_else(|| error!("there is nothing to assign"))
 }
 
-#[kernel(ops::ShareData, backend = Cpu)]
-fn share_data(x: InPlace<DynTensor>) -> DynTensor {
-    x.0
-}
-
 fn with_shape(
     x: InPlace<DynTensor>,
     rule: impl FnOnce(&[usize]) -> Result<Shape>,

@@ -147,11 +147,6 @@ fn topk<T: Number>(
     self::sorted(x, axis, Some(shape::size("k", k.to_i64())?), largest)
 }
 
-#[kernel(ops::TopkV1, backend = Cpu, dtypes(i32, i64, f32, f64))]
-fn topk_v1<T: Number>(x: &Tensor<T>, k: Scalar) -> Result<(Tensor<T>, Tensor<i64>)> {
-    topk(x, k, -1, true, true)
-}
-
 /// The row-major positions at which `mask` is true.
 pub(super) fn true_positions(mask: &Tensor<bool>) -> Result<Vec<usize>> {
     let mut found = buffer::reserve(mask.data().iter().filter(|&&flag| flag).count())?;

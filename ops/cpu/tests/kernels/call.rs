@@ -1,6 +1,7 @@
 //! One op with its inputs, ready to run.
 
 use op_cpu::{Cpu, DynTensor};
+use op_model::{Executor, Op, Transfer, builder::GraphBuilder, rewrite::Builder};
 use op_registry::{
     Position, Registry, Result, SavedOp, TensorMeta,
     spec::{Schema, Value},
@@ -56,9 +57,44 @@ impl Call {
 
     /// The tensors that the kernel gives, in order.
     pub(crate) fn run(&self) -> Result<Vec<DynTensor>> {
-        let call = Registry::global().bind::<Cpu>(&self.desc())?;
+        let registry = Registry::global();
+        if registry
+            .definition(self.op)
+            .is_some_and(|op| registry.has_lowering::<Builder>(op))
+        {
+            return self.run_in_graph().map_err(op_registry::Error::other);
+        }
+        let call = registry.bind::<Cpu>(&self.desc())?;
         let results = call.run(&mut (), &self.operands(call.operands()))?;
         Ok(results.into_iter().flatten().collect())
+    }
+
+    /// The same for an op that has a decomposition, which only an executor applies.
+    fn run_in_graph(&self) -> Result<Vec<DynTensor>, Box<dyn std::error::Error>> {
+        let (mut builder, schema) = (GraphBuilder::new(), schema(self.op));
+        let mut op = self
+            .attrs
+            .iter()
+            .fold(Op::new(&*schema.saved), |op, (name, value)| {
+                op.with_attr(name, value.clone())
+            });
+        for (slot, tensors) in self.inputs.iter().rev() {
+            let hosts = tensors
+                .iter()
+                .map(Transfer::to_host)
+                .collect::<Result<Vec<_>, _>>()?;
+            op = op.with_input(slot, hosts.into_iter().map(|host| builder.constant(host)));
+        }
+        for (slot, &count) in schema.outputs.iter().zip(&self.outputs) {
+            op = op.with_output(&slot.saved, (0..count).map(|_| builder.variable("output")));
+        }
+        let results = builder.push(op).writes();
+        let graph = builder.finish(results);
+        let outputs = Executor::<Cpu>::new(Registry::global(), &graph)?.run(&mut (), &[])?;
+        Ok(outputs
+            .iter()
+            .map(DynTensor::from_host)
+            .collect::<Result<_, _>>()?)
     }
 
     /// What the shape function says of the first result, with the sizes that `known` lets through.

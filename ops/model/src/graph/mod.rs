@@ -1,14 +1,21 @@
-//! One graph type for both of Paddle's program formats.
+//! The graph: blocks of ops over variables.
 
 mod attributes;
+mod dead;
 mod op;
+mod op_ref;
 mod role;
+mod uses;
 mod variable;
+mod verify;
 
-pub use attributes::Attributes;
-pub use op::{Op, OpRef, Origin, Slot};
+pub use attributes::{Attributes, EncodedAttr};
+pub use op::{Op, Origin, Slot};
+pub use op_ref::{OpPlace, OpRef};
 pub use role::{ArrayOp, Role};
+pub use uses::{Reader, Uses};
 pub use variable::Variable;
+pub use verify::{Flaw, Unsound};
 
 use smol_str::format_smolstr;
 use std::ops::{Index, IndexMut};
@@ -35,6 +42,10 @@ impl BlockId {
     /// The block where a run starts.
     pub const ROOT: Self = Self(0);
 
+    pub(crate) const fn from_index(index: i32) -> Self {
+        Self(index as u32)
+    }
+
     /// The position in [`Graph::blocks`]. A block from a file keeps its number.
     pub const fn index(self) -> usize {
         self.0 as usize
@@ -52,28 +63,18 @@ pub struct Block {
     pub results: Vec<VarId>,
 }
 
-/// The kind of file that a graph was read from. Its ops mean the same in either.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// A `.pdmodel` or `__model__`, of any release.
-    Pdmodel,
-    /// An `inference.json`, of Paddle 3.
-    Json,
-}
-
 /// A program in static single assignment form.
 ///
 /// A variable gets its value once, in one of three ways: it is a weight or constant
-/// ([`Variable::value`]), a block's argument, or an op's result. Where a `.pdmodel` writes a
-/// variable again, the reader makes a new one, and turns what a sub-block writes into results of
-/// its op. So control flow has the one form that [`Role`] describes, whatever the file's format.
-/// Only a block that no role runs, such as the body of an op we do not know, stays as it was saved.
+/// ([`Variable::value`]), a block's argument, or an op's result. Blocks belong to ops
+/// ([`Op::blocks`]). [`verify`](Self::verify) checks all that.
 #[derive(Clone, Debug)]
 pub struct Graph {
     blocks: Vec<Block>,
     variables: Vec<Variable>,
     names: foldhash::HashMap<Name, VarId>,
-    pub(crate) format: Option<Format>,
+    /// The kind of file that it was read from, for people. Its ops mean the same in any.
+    pub format: Option<&'static str>,
 }
 
 impl Default for Graph {
@@ -91,11 +92,6 @@ impl Graph {
             names: Default::default(),
             format: None,
         }
-    }
-
-    /// The kind of file that it was read from, if any.
-    pub fn format(&self) -> Option<Format> {
-        self.format
     }
 
     /// The model's inputs, in feed order.
@@ -141,7 +137,7 @@ impl Graph {
     ///
     /// If there is none.
     pub fn op(&self, block: BlockId, index: usize) -> OpRef<'_> {
-        OpRef::new(self, block, index)
+        OpRef::new(self, &self[block].ops[index], block, index)
     }
 
     /// Adds a variable. If its name is taken, it gets a suffix that is the same on every run.
@@ -165,13 +161,13 @@ impl Graph {
         name
     }
 
-    /// The block at this position, as a [`Value::Block`](op_registry::Value::Block) names it.
+    /// The block at this position.
     pub fn block_id(&self, index: usize) -> Option<BlockId> {
         (index < self.blocks.len()).then_some(BlockId(index as u32))
     }
 
     /// Makes room for this many more variables.
-    pub(crate) fn reserve_variables(&mut self, count: usize) {
+    pub fn reserve_variables(&mut self, count: usize) {
         self.variables.reserve(count);
         self.names.reserve(count);
     }

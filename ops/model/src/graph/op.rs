@@ -1,9 +1,9 @@
-//! An op of a graph, and its description for the registry.
+//! An op of a graph.
 
-use super::{Attributes, BlockId, Graph, Name, Role, VarId};
-use op_registry::{Filled, OpDesc, Position, TensorType, Value};
-use smallvec::{SmallVec, smallvec};
-use std::{fmt, ops::Deref, sync::Arc};
+use super::{Attributes, BlockId, Name, Role, VarId};
+use op_registry::{Position, Registry, Value};
+use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// An input or output of an op.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,21 +33,21 @@ pub struct Origin {
     pub outputs: Vec<Name>,
 }
 
-/// One op, in the form and under the names of a `.pdmodel`.
+/// One op, under its saved names.
 #[derive(Clone, Debug, Default)]
 pub struct Op {
     /// Its saved name.
     pub op_type: Name,
     /// Its dialect, unless that is the default one.
     pub dialect: Option<Name>,
-    /// The input slots that are filled.
+    /// The input slots that are filled. A [`Value::Var`] among its attributes is the name of one.
     pub inputs: Vec<Slot>,
     /// The output slots that are filled.
     pub outputs: Vec<Slot>,
     /// Its attributes.
     pub attrs: Attributes,
-    /// What each name in a [`Value::Var`] or [`Value::Vars`] attribute means at this op.
-    pub named_variables: Vec<(Name, VarId)>,
+    /// The blocks that it runs. A [`Value::Block`] among its attributes is a position in this list.
+    pub blocks: Vec<BlockId>,
     /// The version at which it was saved. `None` means today's.
     pub version: Option<u32>,
     /// What running it means.
@@ -58,6 +58,8 @@ pub struct Op {
     pub origin: Option<Arc<Origin>>,
     /// What its file asks of it that its definition cannot say. Such an op is neither run nor lowered.
     pub fault: Option<Name>,
+    /// The op as its file has it, where the importer has given it a [`Role`]. It is only for showing.
+    pub saved: Option<Box<Op>>,
 }
 
 impl Op {
@@ -67,6 +69,39 @@ impl Op {
             op_type: op_type.into(),
             ..Self::default()
         }
+    }
+
+    /// An op that the graph itself defines. Its [`Role`] says what it reads, runs and makes.
+    pub fn built_in(
+        role: Role,
+        operands: impl IntoIterator<Item = VarId>,
+        blocks: impl IntoIterator<Item = BlockId>,
+        results: impl IntoIterator<Item = VarId>,
+    ) -> Self {
+        let op = Self {
+            role,
+            dialect: Some(Name::new_static(Role::DIALECT)),
+            blocks: blocks.into_iter().collect(),
+            ..Self::new(Name::new_static(role.name()))
+        };
+        op.with_input("operands", operands)
+            .with_output("results", results)
+    }
+
+    /// Its definition, in its own dialect.
+    pub fn definition<'r>(&self, registry: &'r Registry) -> Option<&'r op_registry::Op> {
+        match &self.dialect {
+            Some(dialect) => registry.dialect(dialect)?.get(&self.op_type),
+            None => registry.get(&self.op_type),
+        }
+    }
+
+    /// Whether it computes its results from its operands and has no other effect, not counting its blocks.
+    pub fn is_pure(&self, registry: &Registry) -> bool {
+        self.role != Role::Kernel
+            || self
+                .definition(registry)
+                .is_some_and(|it| it.schema().traits.pure)
     }
 
     /// Adds an input slot.
@@ -97,17 +132,11 @@ impl Op {
         variables_in(&self.outputs, slot)
     }
 
-    /// The variable that an attribute means by `name`.
-    pub fn named_variable(&self, name: &str) -> Option<VarId> {
-        let found = self.named_variables.iter().find(|(known, _)| known == name);
-        found.map(|&(_, id)| id)
-    }
-
     /// The variable that a bound function takes at this position.
     pub fn operand(&self, position: &Position) -> Option<VarId> {
         match position {
             Position::Slot { name, index } => self.input_variables(name).get(*index).copied(),
-            Position::Variable(name) => self.named_variable(name),
+            Position::Variable(name) => self.input_variables(name).first().copied(),
         }
     }
 
@@ -119,31 +148,24 @@ impl Op {
         }
     }
 
-    /// The variables that it reads, given its role, but not those that its blocks read.
+    /// The variables that it reads, but not those that its blocks read.
     pub fn reads(&self) -> SmallVec<[VarId; 8]> {
-        match &self.role {
-            Role::Kernel => {
-                let named = self.named_variables.iter().map(|&(_, id)| id);
-                all_variables(&self.inputs).chain(named).collect()
-            }
-            Role::Boundary => SmallVec::new(),
-            Role::If { condition, .. } => smallvec![*condition],
-            Role::While {
-                condition, initial, ..
-            } => [condition].into_iter().chain(initial).copied().collect(),
-            Role::Array { operands, .. } => operands.as_slice().into(),
-        }
+        all_variables(&self.inputs).collect()
     }
 
-    /// The variables that it makes, given its role.
+    /// The variables that it makes.
     pub fn writes(&self) -> SmallVec<[VarId; 8]> {
-        match &self.role {
-            Role::Kernel => all_variables(&self.outputs).collect(),
-            Role::Boundary => SmallVec::new(),
-            Role::If { results, .. }
-            | Role::While { results, .. }
-            | Role::Array { results, .. } => results.as_slice().into(),
-        }
+        all_variables(&self.outputs).collect()
+    }
+
+    /// [`Self::reads`], to change them.
+    pub fn reads_mut(&mut self) -> impl Iterator<Item = &mut VarId> {
+        self.inputs.iter_mut().flat_map(|slot| &mut slot.variables)
+    }
+
+    /// [`Self::writes`], to change them.
+    pub fn writes_mut(&mut self) -> impl Iterator<Item = &mut VarId> {
+        self.outputs.iter_mut().flat_map(|slot| &mut slot.variables)
     }
 }
 
@@ -154,97 +176,4 @@ fn variables_in<'a>(slots: &'a [Slot], name: &str) -> &'a [VarId] {
 
 fn all_variables(slots: &[Slot]) -> impl Iterator<Item = VarId> {
     slots.iter().flat_map(|slot| slot.variables.iter().copied())
-}
-
-/// An op together with its graph, which the registry needs for the types of its variables.
-///
-/// It prints as the op's place, for messages: ``block 0, op 12 (`conv2d`)``.
-#[derive(Clone, Copy)]
-pub struct OpRef<'a> {
-    graph: &'a Graph,
-    op: &'a Op,
-    block: BlockId,
-    index: usize,
-}
-
-impl<'a> OpRef<'a> {
-    pub(super) fn new(graph: &'a Graph, block: BlockId, index: usize) -> Self {
-        let op = &graph[block].ops[index];
-        Self {
-            graph,
-            op,
-            block,
-            index: op.saved_index.map_or(index, |saved| saved as usize),
-        }
-    }
-
-    /// The op, for as long as the graph is borrowed.
-    pub fn get(self) -> &'a Op {
-        self.op
-    }
-
-    /// The graph that holds it.
-    pub fn graph(self) -> &'a Graph {
-        self.graph
-    }
-
-    /// The block that holds it.
-    pub fn block(self) -> BlockId {
-        self.block
-    }
-
-    /// Its position in its block: in the file, if it was read from one.
-    pub fn index(self) -> usize {
-        self.index
-    }
-
-    fn filled(&self, variables: &[VarId]) -> Option<Filled> {
-        variables.first().map(|&first| Filled {
-            count: variables.len(),
-            kind: self.graph[first].kind,
-        })
-    }
-}
-
-impl Deref for OpRef<'_> {
-    type Target = Op;
-
-    fn deref(&self) -> &Op {
-        self.op
-    }
-}
-
-impl fmt::Display for OpRef<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (block, name) = (self.block.index(), self.op_type.escape_debug());
-        write!(f, "block {block}, op {} (`{name}`)", self.index)
-    }
-}
-
-impl fmt::Debug for OpRef<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.op.fmt(f)
-    }
-}
-
-impl OpDesc for OpRef<'_> {
-    fn op_type(&self) -> &str {
-        &self.op.op_type
-    }
-    fn input(&self, slot: &str) -> Option<Filled> {
-        self.filled(self.input_variables(slot))
-    }
-    fn output(&self, slot: &str) -> Option<Filled> {
-        self.filled(self.output_variables(slot))
-    }
-    fn attr(&self, name: &str) -> Option<Value<'_>> {
-        self.op.attrs.get(name)
-    }
-    fn input_type(&self, slot: &str) -> Option<TensorType> {
-        let first = *self.input_variables(slot).first()?;
-        self.graph[first].dtype.map(TensorType::host)
-    }
-    fn version(&self) -> Option<u32> {
-        self.op.version
-    }
 }

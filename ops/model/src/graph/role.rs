@@ -1,54 +1,24 @@
-//! Control flow and tensor arrays, in the one form that both file formats are read into.
-
-use super::{BlockId, VarId};
+//! Control flow and tensor arrays: the ops that the graph itself defines.
 
 /// What running an op means.
 ///
-/// For every role but [`Kernel`](Self::Kernel), the op's slots and attributes only describe it as
-/// it was saved: the role's own fields say what it reads and makes.
-///
 /// A condition is a tensor of one element, of any rank and dtype, and holds unless it is zero.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
-    /// It computes its output slots from its input slots.
+    /// It is what its definition in the registry says.
     #[default]
     Kernel,
-    /// Nothing: it is a `feed` or `fetch`, which the root block's arguments and results restate.
+    /// Nothing: it marks an input or output, which the root block's arguments and results restate.
     Boundary,
-    /// It runs one of two blocks, which have no arguments, and gives that block's results.
-    ///
-    /// Paddle's `if` is this, and so are `conditional_block` (whose `otherwise` has no ops and
-    /// gives the earlier values) and `select_input` (where neither block has ops).
-    If {
-        /// Chooses the block.
-        condition: VarId,
-        /// Runs if the condition holds.
-        then: BlockId,
-        /// Runs if it does not.
-        otherwise: BlockId,
-        /// One for each result of either block.
-        results: Vec<VarId>,
-    },
-    /// It runs a block as long as a condition holds.
-    While {
-        /// Whether to run the first round.
-        condition: VarId,
-        /// The first round's arguments.
-        initial: Vec<VarId>,
-        /// Its results are the next condition and then the next arguments, whose shapes may change.
-        body: BlockId,
-        /// The arguments that the last round left, or `initial` if there was no round.
-        results: Vec<VarId>,
-    },
+    /// It reads a condition, runs its first block if that holds and else its second, and gives that
+    /// block's results. The blocks have no arguments.
+    If,
+    /// It reads a condition and the first arguments of its one block, and runs that as long as the
+    /// condition holds. The block gives the next condition and then the next arguments, whose
+    /// shapes may change. The op gives the last of those.
+    While,
     /// It works on a tensor array.
-    Array {
-        /// What it does.
-        op: ArrayOp,
-        /// The array, and then what [`ArrayOp`] names.
-        operands: Vec<VarId>,
-        /// What [`ArrayOp`] names.
-        results: Vec<VarId>,
-    },
+    Array(ArrayOp),
 }
 
 /// What an op does with a tensor array. None changes its operand: it gives a new array.
@@ -81,15 +51,54 @@ pub enum ArrayOp {
 }
 
 impl Role {
-    /// The blocks that it runs.
-    pub fn blocks(&self) -> impl Iterator<Item = BlockId> + use<> {
-        let blocks = match *self {
-            Self::If {
-                then, otherwise, ..
-            } => [Some(then), Some(otherwise)],
-            Self::While { body, .. } => [Some(body), None],
-            _ => [None, None],
-        };
-        blocks.into_iter().flatten()
+    /// The dialect of the ops whose role is not [`Kernel`](Self::Kernel).
+    pub const DIALECT: &str = "graph";
+
+    pub(crate) const BUILT_IN: [Self; 10] = [
+        Self::If,
+        Self::While,
+        Self::Array(ArrayOp::New),
+        Self::Array(ArrayOp::Copy),
+        Self::Array(ArrayOp::Length),
+        Self::Array(ArrayOp::Read),
+        Self::Array(ArrayOp::Write),
+        Self::Array(ArrayOp::Pop),
+        Self::Array(ArrayOp::Slice),
+        Self::Array(ArrayOp::Join {
+            axis: 0,
+            stack: false,
+        }),
+    ];
+
+    /// The name of its op in that dialect.
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Kernel => "kernel",
+            Self::Boundary => "boundary",
+            Self::If => "if",
+            Self::While => "while",
+            Self::Array(ArrayOp::New) => "array_new",
+            Self::Array(ArrayOp::Copy) => "array_copy",
+            Self::Array(ArrayOp::Length) => "array_length",
+            Self::Array(ArrayOp::Read) => "array_read",
+            Self::Array(ArrayOp::Write) => "array_write",
+            Self::Array(ArrayOp::Pop) => "array_pop",
+            Self::Array(ArrayOp::Slice) => "array_slice",
+            Self::Array(ArrayOp::Join { .. }) => "array_join",
+        }
+    }
+}
+
+impl ArrayOp {
+    /// How many operands it takes, and how many results it gives at most.
+    pub const fn counts(self) -> (usize, usize) {
+        match self {
+            Self::New => (0, 1),
+            Self::Copy | Self::Length => (1, 1),
+            Self::Read => (2, 1),
+            Self::Write | Self::Slice => (3, 1),
+            Self::Pop => (2, 2),
+            Self::Join { .. } => (1, 2),
+        }
     }
 }

@@ -19,12 +19,15 @@ pub struct Variable {
     pub persistable: bool,
     /// The value of a constant, or of a weight once the weights are loaded.
     pub value: Option<HostTensor>,
-    /// Whether it stands for a variable of a `.pdmodel` that nothing has written yet.
+    /// Whether it stands for a variable of the file that nothing has written yet.
     ///
     /// A branch that does not write a variable gives this, and so may a loop start. A right
     /// program never computes with it, so any value of its dtype can replace it. An unset tensor
     /// array is an empty one.
     pub unset: bool,
+    /// For an input, a bit for each axis along which a run may have another size than the declared
+    /// one, as images do.
+    pub resizable_axes: u64,
 }
 
 impl Variable {
@@ -38,6 +41,7 @@ impl Variable {
             persistable: false,
             value: None,
             unset: false,
+            resizable_axes: 0,
         }
     }
 
@@ -61,6 +65,21 @@ impl Variable {
             value: Some(value),
             ..declared
         }
+    }
+
+    /// A variable of the same name and type, with no value.
+    pub fn without_value(&self) -> Self {
+        Self {
+            kind: self.kind,
+            dtype: self.dtype,
+            shape: self.shape.clone(),
+            ..Self::new(self.name.clone())
+        }
+    }
+
+    /// Whether it needs no op or block to give it a value.
+    pub fn is_given(&self) -> bool {
+        self.persistable || self.unset || self.value.is_some()
     }
 
     /// Its name, which no other variable of its graph has.

@@ -59,9 +59,9 @@ impl Printer<'_> {
     fn ops(&mut self, f: &mut Formatter, block: BlockId) -> fmt::Result {
         let graph = self.graph;
         for op in graph.ops(block).filter(|op| op.role != Role::Boundary) {
-            let node = self.node(f, &op.op_type, false)?;
+            let node = self.node(f, &op.as_saved().op_type, false)?;
             self.connect(&op.reads(), node);
-            for inner in op.role.blocks() {
+            for &inner in &op.blocks {
                 for id in &graph[inner].arguments {
                     self.maker[id.index()] = Some(node);
                 }

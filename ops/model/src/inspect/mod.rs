@@ -1,11 +1,10 @@
-//! Holds a graph against the registry, and shows it.
+//! Checks a graph against the registry, and shows it.
 
 mod dot;
-mod mlir;
 mod text;
 
 use crate::faults::Faults;
-use crate::{Graph, OpRef, Role};
+use crate::{Fault, Graph, OpError, OpRef, Role, rewrite::Builder};
 use foldhash::HashMap;
 use op_registry::{KernelInfo, Op, Registry, Signature};
 use std::fmt::Display;
@@ -15,19 +14,19 @@ pub struct Inspection<'a> {
     registry: &'a Registry,
     graph: &'a Graph,
     ops: Vec<InspectedOp<'a>>,
-    faults: Vec<String>,
+    faults: Vec<Fault>,
 }
 
 /// What the registry says of one op.
 #[non_exhaustive]
 pub struct InspectedOp<'a> {
-    /// The op.
+    /// The op, as its file has it.
     pub op: OpRef<'a>,
     /// Its definition, if there is one.
     pub definition: Option<&'a Op>,
     /// Its kernel and arguments; `None` if it maps to no kernel; or why it cannot be mapped.
-    pub mapping: Result<Option<Signature<'a>>, String>,
-    /// Whether it can run: some backend has its kernel for its dtype, or it needs none.
+    pub mapping: Result<Option<Signature<'a>>, OpError>,
+    /// Whether it can run: some backend has its kernel for its dtype, it has a decomposition, or it needs neither.
     pub is_runnable: bool,
 }
 
@@ -39,12 +38,13 @@ impl<'a> Inspection<'a> {
             (kernels.entry((kernel.dialect, kernel.name)).or_default()).push(kernel);
         }
         let mut faults = Faults::default();
-        let inspect = |op| InspectedOp::new(op, definition(registry, op), &kernels, &mut faults);
+        let inspect =
+            |op: OpRef<'a>| InspectedOp::new(op.as_saved(), registry, &kernels, &mut faults);
         Self {
             registry,
             graph,
             ops: graph.all_ops().map(inspect).collect(),
-            faults: faults.into_lines(),
+            faults: faults.into_vec(),
         }
     }
 
@@ -53,18 +53,15 @@ impl<'a> Inspection<'a> {
         &self.ops
     }
 
-    /// A line for each way in which ops do not fit their definitions, or have none, with the place
+    /// One for each way in which ops do not fit their definitions, or have none, with the place
     /// of the first such op. A missing kernel is no fault.
-    pub fn faults(&self) -> &[String] {
+    pub fn faults(&self) -> &[Fault] {
         &self.faults
     }
 
-    /// The graph in MLIR's generic syntax.
+    /// The graph in its [text form](crate::text), which is MLIR's generic syntax.
     pub fn mlir(&self) -> impl Display + use<'a> {
-        mlir::Mlir {
-            registry: self.registry,
-            graph: self.graph,
-        }
+        crate::text::print(self.registry, self.graph)
     }
 
     /// The graph in Graphviz's language.
@@ -79,23 +76,25 @@ type Kernels<'a> = HashMap<(&'a str, &'a str), Vec<KernelInfo>>;
 impl<'a> InspectedOp<'a> {
     fn new(
         op: OpRef<'a>,
-        definition: Option<&'a Op>,
+        registry: &'a Registry,
         kernels: &Kernels<'a>,
-        faults: &mut Faults<'a>,
+        faults: &mut Faults,
     ) -> Self {
-        let needs_kernel = op.role == Role::Kernel;
+        let (needs_kernel, definition) = (op.role == Role::Kernel, op.definition(registry));
         let misfits = definition.map_or_else(Vec::new, |definition| definition.check(&op));
         let mapping = match definition {
-            Some(definition) => definition.map(&op).map_err(|error| error.to_string()),
-            None if needs_kernel => Err(crate::faults::UNDEFINED.to_owned()),
+            Some(definition) => definition.map(&op).map_err(OpError::from),
+            None if needs_kernel => Err(OpError::Undefined),
             None => Ok(None),
         };
         match &mapping {
-            Err(reason) if misfits.is_empty() => faults.add(op, reason),
-            _ => misfits.iter().for_each(|misfit| faults.add(op, misfit)),
+            Err(reason) if misfits.is_empty() => faults.add(op, reason.clone()),
+            _ => misfits
+                .into_iter()
+                .for_each(|misfit| faults.add(op, misfit.into())),
         }
         if let Some(fault) = &op.fault {
-            faults.add(op, fault);
+            faults.add(op, OpError::Saved(fault.clone()));
         }
         let has_kernel = || {
             let (definition, signature) = definition.zip(*mapping.as_ref().ok()?)?;
@@ -109,15 +108,10 @@ impl<'a> InspectedOp<'a> {
         Self {
             op,
             definition,
-            is_runnable: !needs_kernel || has_kernel().is_some(),
+            is_runnable: !needs_kernel
+                || has_kernel().is_some()
+                || definition.is_some_and(|it| registry.has_lowering::<Builder>(it)),
             mapping,
         }
-    }
-}
-
-fn definition<'a>(registry: &'a Registry, op: OpRef) -> Option<&'a Op> {
-    match &op.dialect {
-        Some(dialect) => registry.dialect(dialect)?.get(&op.op_type),
-        None => registry.get(&op.op_type),
     }
 }

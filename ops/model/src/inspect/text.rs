@@ -1,7 +1,7 @@
 //! The summary of an inspection, for people.
 
 use super::{InspectedOp, Inspection};
-use crate::{Format, Graph, OpRef, Role, VarId};
+use crate::{Graph, OpRef, Role, VarId};
 use op_registry::{AttrValue, Origin};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
@@ -9,11 +9,7 @@ use std::fmt::{self, Display, Formatter};
 impl Display for Inspection<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let graph = self.graph;
-        let format = match graph.format() {
-            Some(Format::Pdmodel) => "Paddle protobuf program",
-            Some(Format::Json) => "Paddle JSON program",
-            None => "Graph",
-        };
+        let format = graph.format.unwrap_or("Graph");
         writeln!(f, "{format} of {} ops", self.ops.len())?;
         weights(f, graph)?;
         section(f, "Inputs", variables(graph, graph.inputs()))?;

@@ -1,7 +1,7 @@
 //! Tensor arrays, which the executor keeps itself so that no backend has to.
 
-use super::machine::{Cell, Cells};
-use crate::{ArrayOp, HostTensor, Transfer, Variable};
+use super::cell::{Cell, Cells};
+use crate::{ArrayOp, HostTensor, OpError, SizeMismatch, Transfer, Variable};
 use op_registry::{AnyTensor, DataType};
 use smallvec::smallvec;
 use std::rc::Rc;
@@ -11,33 +11,38 @@ pub(super) fn apply<T: AnyTensor + Transfer>(
     op: ArrayOp,
     operands: Cells<T>,
     declared: Option<&Variable>,
-) -> Result<Cells<T>, String> {
+) -> Result<Cells<T>, OpError> {
     let mut operands = operands.into_iter();
     let mut next = || operands.next().unwrap_or_default();
     let mut array = match next() {
         Cell::Array(array) => array,
         Cell::Unset => Rc::default(),
-        Cell::Tensor(_) => return Err("a tensor stands where a tensor array must".into()),
+        Cell::Tensor(_) => return Err(OpError::NotAnArray),
     };
     let length = array.len() as i64;
     let mut index = || {
         let given = next().into_scalar()?.to_i64();
-        Ok::<_, String>((given, if given < 0 { given + length } else { given }))
+        Ok::<_, OpError>((given, if given < 0 { given + length } else { given }))
     };
     let within = |(given, index): (i64, i64), end: i64| match (0..end).contains(&index) {
         true => Ok(index as usize),
-        false => Err(format!(
-            "index {given} is outside an array of {length} tensors"
-        )),
+        false => Err(OpError::OutsideArray {
+            index: given,
+            length,
+        }),
     };
-    let tensor = |host: HostTensor| T::from_host(&host).map(Cell::Tensor);
+    let tensor = |host: HostTensor| {
+        T::from_host(&host)
+            .map(Cell::Tensor)
+            .map_err(OpError::Tensor)
+    };
     Ok(match op {
         ArrayOp::New | ArrayOp::Copy => smallvec![Cell::Array(array)],
         ArrayOp::Length => {
             let is_scalar = declared.is_some_and(|it| !it.admits(&[1]));
             let shape = if is_scalar { vec![] } else { vec![1] };
             let length = HostTensor::from_elements(DataType::I64, shape, &[length]);
-            smallvec![tensor(length.map_err(|it| it.to_string())?)?]
+            smallvec![tensor(length.map_err(too_large)?)?]
         }
         ArrayOp::Read => smallvec![Cell::Tensor(array[within(index()?, length)?].clone())],
         ArrayOp::Write => {
@@ -61,7 +66,11 @@ pub(super) fn apply<T: AnyTensor + Transfer>(
             ))]
         }
         ArrayOp::Join { axis, stack } => {
-            let elements: Vec<_> = array.iter().map(T::to_host).collect::<Result<_, _>>()?;
+            let elements: Vec<_> = array
+                .iter()
+                .map(T::to_host)
+                .collect::<Result<_, _>>()
+                .map_err(OpError::Tensor)?;
             let (joined, sizes) = join(&elements, axis, stack)?;
             smallvec![tensor(joined)?, tensor(sizes)?]
         }
@@ -72,12 +81,15 @@ fn join(
     elements: &[HostTensor],
     axis: i32,
     stack: bool,
-) -> Result<(HostTensor, HostTensor), String> {
-    let first = elements.first().ok_or("the tensor array is empty")?;
+) -> Result<(HostTensor, HostTensor), OpError> {
+    let first = elements.first().ok_or(OpError::EmptyArray)?;
     let rank = first.shape().len() + usize::from(stack);
     let from_start = i64::from(axis) + if axis < 0 { rank as i64 } else { 0 };
     let position = usize::try_from(from_start).ok().filter(|&it| it < rank);
-    let position = position.ok_or_else(|| format!("{first} cannot be joined on axis {axis}"))?;
+    let position = position.ok_or_else(|| OpError::Unjoinable {
+        tensors: first.to_string(),
+        axis,
+    })?;
 
     // An element's dimensions before the axis, along it, and after it.
     fn parts(tensor: &HostTensor, axis: usize, stack: bool) -> Option<(&[usize], usize, &[usize])> {
@@ -91,11 +103,12 @@ fn join(
     let (before, _, after) = parts(first, position, stack).unwrap_or_default();
     let size_of = |element: &HostTensor| match parts(element, position, stack) {
         Some((b, size, a)) if (b, a, element.dtype()) == (before, after, first.dtype()) => {
-            i32::try_from(size).map_err(|it| it.to_string())
+            i32::try_from(size).map_err(|it| OpError::Tensor(it.to_string()))
         }
-        _ => Err(format!(
-            "{first} and {element} cannot be joined on axis {axis}"
-        )),
+        _ => Err(OpError::Unjoinable {
+            tensors: format!("{first} and {element}"),
+            axis,
+        }),
     };
     let sizes: Vec<i32> = elements.iter().map(size_of).collect::<Result<_, _>>()?;
 
@@ -122,5 +135,9 @@ fn join(
     let sizes = HostTensor::from_elements(DataType::I32, [sizes.len()], &sizes);
     joined
         .and_then(|joined| Ok((joined, sizes?)))
-        .map_err(|it| it.to_string())
+        .map_err(too_large)
+}
+
+fn too_large(mismatch: SizeMismatch) -> OpError {
+    OpError::Tensor(mismatch.to_string())
 }

@@ -1,8 +1,8 @@
 //! An op bound to its kernel.
 
-use crate::{OpRef, Transfer, VarId};
+use crate::{OpError, OpRef, Transfer, VarId};
 use op_registry::{
-    Backend, DataType, Filled, OpDesc, Position, Prepared, Registry, Target, TensorKind,
+    Backend, DataType, ErrorKind, Filled, OpDesc, Position, Prepared, Registry, Target, TensorKind,
     TensorType, Value,
 };
 use std::sync::OnceLock;
@@ -28,12 +28,10 @@ pub(super) struct Binding<B: Backend> {
 }
 
 impl<B: Backend<Tensor: Transfer>> Binding<B> {
-    pub(super) fn new(registry: &Registry, op: OpRef) -> Result<Self, String> {
-        if registry.get(&op.op_type).is_none() {
-            return Err(crate::faults::UNDEFINED.into());
-        }
+    pub(super) fn new(registry: &Registry, op: OpRef) -> Result<Self, OpError> {
+        op.definition(registry).ok_or(OpError::Undefined)?;
         if let Some(fault) = &op.fault {
-            return Err(fault.to_string());
+            return Err(OpError::Saved(fault.clone()));
         }
         let graph = op.graph();
         let reads = op.reads();
@@ -50,32 +48,33 @@ impl<B: Backend<Tensor: Transfer>> Binding<B> {
 }
 
 impl<B: Backend> Call<B> {
+    /// Whether the backend has no kernel for an op, with the dtypes that its program declares.
+    pub(super) fn is_lacking(registry: &Registry, op: OpRef) -> bool {
+        matches!(Self::bind(registry, op, None), Err(OpError::Registry(error)) if error.kind() == ErrorKind::NoKernel)
+    }
+
     pub(super) fn retyped(
         registry: &Registry,
         op: OpRef,
         types: &SlotTypes,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, OpError> {
         Self::bind(registry, op, Some(types))
     }
 
-    fn bind(registry: &Registry, op: OpRef, types: Option<&SlotTypes>) -> Result<Self, String> {
-        if op.dialect.is_some() {
-            return Err("only ops of the default dialect have kernels".into());
-        }
+    fn bind(registry: &Registry, op: OpRef, types: Option<&SlotTypes>) -> Result<Self, OpError> {
+        let definition = op.definition(registry).ok_or(OpError::Undefined)?;
         let desc = Placed {
             op,
             target: B::TARGET,
             types,
         };
-        let kernel = registry.bind::<B>(&desc).map_err(|it| it.to_string())?;
+        let kernel = registry.bind_op::<B>(definition, &desc)?;
         let operand = |position: &Position| {
-            let id = op.operand(position);
-            let id = id.ok_or("an attribute names a variable that the op does not have")?;
+            let id = op.operand(position).ok_or(OpError::NoOperand)?;
             let variable = &op.graph()[id];
-            let name = variable.name().escape_debug();
             match variable.kind {
-                TensorKind::TensorArray => Err(format!("`{name}` is a tensor array, not a tensor")),
-                _ if variable.unset => Err(format!("it reads `{name}`, which nothing has written")),
+                TensorKind::TensorArray => Err(OpError::ArrayOperand(variable.name().clone())),
+                _ if variable.unset => Err(OpError::UnsetOperand(variable.name().clone())),
                 _ => Ok(id),
             }
         };

@@ -2,55 +2,27 @@
 
 mod arrays;
 mod call;
+mod cell;
+mod error;
 mod inputs;
 mod machine;
 mod plan;
 
-use crate::{Graph, HostTensor, Transfer, limits};
+pub use error::{InputError, Obstacle, RunError};
+
+use crate::{Graph, HostTensor, Transfer, limits, rewrite};
+use call::Call;
 use machine::Machine;
 use op_registry::{Backend, Registry};
 use plan::Plan;
-
-/// Why a graph cannot be run, or a run failed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// The backend is off, or the model lacks weights, definitions or kernels. It lists them all.
-    #[error("the model cannot run on `{backend}`:\n  {}", .reasons.join("\n  "))]
-    Unsupported {
-        /// The backend's name.
-        backend: &'static str,
-        /// One for each kind of fault, with its first place.
-        reasons: Vec<String>,
-    },
-    /// The inputs are not those that the model takes.
-    #[error("{}", .0.join("\n"))]
-    Inputs(Vec<String>),
-    /// An op failed, or an output could not be had.
-    #[error("{place}: {reason}")]
-    Failed {
-        /// The op's block, index and name, or the output's number.
-        place: String,
-        /// What went wrong there.
-        reason: String,
-    },
-}
-
-impl RunError {
-    fn at(place: impl ToString, reason: impl ToString) -> Self {
-        Self::Failed {
-            place: place.to_string(),
-            reason: reason.to_string(),
-        }
-    }
-}
+use std::borrow::Cow;
 
 /// A graph whose ops are bound to one backend's kernels, ready to run any number of times.
 ///
 /// A run frees each tensor after its last use, and gives it to the kernel that uses it last,
 /// which may then work in place. Runs share no state.
 pub struct Executor<'g, B: Backend> {
-    graph: &'g Graph,
+    graph: Cow<'g, Graph>,
     plan: Plan<'g, B>,
     /// By variable, the weights and constants.
     constants: Vec<Option<B::Tensor>>,
@@ -58,14 +30,23 @@ pub struct Executor<'g, B: Backend> {
 }
 
 impl<'g, B: Backend<Tensor: Transfer>> Executor<'g, B> {
-    /// Binds every op and hands the weights to the backend.
+    /// Binds every op and hands the weights to the backend. An op for which the backend has no
+    /// kernel is replaced by its decomposition.
     pub fn new(registry: &'g Registry, graph: &'g Graph) -> Result<Self, RunError> {
         let unsupported = |reasons| RunError::Unsupported {
             backend: B::NAME,
             reasons,
         };
-        (registry.backend(B::NAME)).map_err(|error| unsupported(vec![error.to_string()]))?;
-        let (plan, constants) = plan::make(registry, graph).map_err(unsupported)?;
+        let only = |reason| unsupported(vec![reason]);
+        registry
+            .backend(B::NAME)
+            .map_err(|error| only(Obstacle::Backend(error)))?;
+        graph
+            .verify()
+            .map_err(|error| only(Obstacle::Unsound(error)))?;
+        let graph = rewrite::decompose(registry, graph, |op| Call::<B>::is_lacking(registry, op));
+        let graph = graph.map_err(|error| only(Obstacle::Decomposition(error)))?;
+        let (plan, constants) = plan::make(registry, &graph).map_err(unsupported)?;
         Ok(Self {
             graph,
             plan,
@@ -97,13 +78,20 @@ impl<'g, B: Backend<Tensor: Transfer>> Executor<'g, B> {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Vec<HostTensor>, RunError> {
         let ordered = self.graph.check_inputs(inputs)?.into_iter();
-        let tensors = ordered.map(B::Tensor::from_host).collect::<Result<_, _>>();
-        let tensors = tensors.map_err(|reason| RunError::Inputs(vec![reason]))?;
-        (Machine::new(self, context).run(tensors, progress)).map_err(|error| {
-            match self.graph.resized_inputs(inputs) {
-                causes if causes.is_empty() => error,
-                causes => RunError::Inputs([causes, vec![error.to_string()]].concat()),
-            }
+        let tensors = ordered.zip(self.graph.inputs()).map(|(tensor, &id)| {
+            let refused = |reason| InputError::Refused {
+                name: self.graph[id].name().clone(),
+                reason,
+            };
+            B::Tensor::from_host(tensor).map_err(|reason| RunError::Inputs(vec![refused(reason)]))
+        });
+        let outcome = Machine::new(self, context).run(tensors.collect::<Result<_, _>>()?, progress);
+        outcome.map_err(|error| match self.graph.resized_inputs(inputs) {
+            inputs if inputs.is_empty() => error,
+            inputs => RunError::Resized {
+                inputs,
+                source: error.into(),
+            },
         })
     }
 }

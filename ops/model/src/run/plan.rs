@@ -1,27 +1,28 @@
 //! Binds a graph's ops, and finds where each variable is used last.
 
-use super::call::Binding;
+use super::{Obstacle, call::Binding};
 use crate::faults::Faults;
-use crate::{BlockId, Graph, OpRef, Role, Transfer, VarId};
+use crate::{BlockId, Graph, Role, Transfer, VarId};
 use op_registry::{Backend, Registry};
 use smallvec::SmallVec;
 
 pub(super) struct Plan<'g, B: Backend> {
     pub(super) registry: &'g Registry,
     /// By block.
-    pub(super) blocks: Vec<BlockPlan<'g, B>>,
+    pub(super) blocks: Vec<BlockPlan<B>>,
 }
 
-pub(super) struct BlockPlan<'g, B: Backend> {
-    pub(super) steps: Vec<Step<'g, B>>,
+pub(super) struct BlockPlan<B: Backend> {
+    pub(super) steps: Vec<Step<B>>,
     /// The results that the block has made, and so can give away.
     pub(super) last: LastUse,
     /// The arguments that nothing reads.
     pub(super) unread: Vec<VarId>,
 }
 
-pub(super) struct Step<'g, B: Backend> {
-    pub(super) op: OpRef<'g>,
+pub(super) struct Step<B: Backend> {
+    /// The op's position in its block.
+    pub(super) index: usize,
     /// For an op whose role is that of a kernel.
     pub(super) binding: Option<Binding<B>>,
     pub(super) last: LastUse,
@@ -44,8 +45,8 @@ type Constants<B> = Vec<Option<<B as Backend>::Tensor>>;
 
 pub(super) fn make<'g, B: Backend<Tensor: Transfer>>(
     registry: &'g Registry,
-    graph: &'g Graph,
-) -> Result<(Plan<'g, B>, Constants<B>), Vec<String>> {
+    graph: &Graph,
+) -> Result<(Plan<'g, B>, Constants<B>), Vec<Obstacle>> {
     let empty = |_| BlockPlan {
         steps: Vec::new(),
         last: LastUse::default(),
@@ -62,9 +63,14 @@ pub(super) fn make<'g, B: Backend<Tensor: Transfer>>(
         read_later: vec![false; graph.variables().len()],
     };
     let from_outside = planner.block(BlockId::ROOT);
-    let mut reasons = planner.faults.into_lines();
+    let mut reasons: Vec<_> = planner
+        .faults
+        .into_vec()
+        .into_iter()
+        .map(Obstacle::Op)
+        .collect();
     if graph.outputs().is_empty() {
-        reasons.push("the program has no `fetch` op, so it gives nothing".into());
+        reasons.push(Obstacle::NoOutputs);
     }
     let constants = constants::<B>(graph, &from_outside, &mut reasons);
     match reasons.is_empty() {
@@ -76,40 +82,39 @@ pub(super) fn make<'g, B: Backend<Tensor: Transfer>>(
 fn constants<B: Backend<Tensor: Transfer>>(
     graph: &Graph,
     read: &[VarId],
-    reasons: &mut Vec<String>,
+    reasons: &mut Vec<Obstacle>,
 ) -> Constants<B> {
     let mut constants = vec![None; graph.variables().len()];
     let mut missing = Vec::new();
     for &id in read {
-        let name = graph[id].name().escape_debug();
+        let name = || graph[id].name().clone();
         match graph[id].value.as_ref().map(B::Tensor::from_host) {
             Some(Ok(tensor)) => constants[id.index()] = Some(tensor),
-            Some(Err(reason)) => reasons.push(format!("weight `{name}`: {reason}")),
-            None if graph[id].persistable => missing.push(name),
+            Some(Err(reason)) => reasons.push(Obstacle::Weight {
+                name: name(),
+                reason,
+            }),
+            None if graph[id].persistable => missing.push(name()),
             None => {}
         }
     }
-    if let Some(first) = missing.first() {
-        reasons.push(format!(
-            "{} of its weights are missing, such as `{first}`: there is no `.pdiparams` file of \
-             the program's name beside it, nor a file for each weight",
-            missing.len()
-        ));
+    if !missing.is_empty() {
+        reasons.push(Obstacle::MissingWeights(missing));
     }
     constants
 }
 
-struct Planner<'g, B: Backend> {
-    graph: &'g Graph,
+struct Planner<'a, 'g, B: Backend> {
+    graph: &'a Graph,
     plan: Plan<'g, B>,
-    faults: Faults<'g>,
+    faults: Faults,
     /// By variable, the block that makes it, which alone may free it.
     owner: Vec<Option<BlockId>>,
     /// By variable, whether an op after the one being planned reads it.
     read_later: Vec<bool>,
 }
 
-impl<'g, B: Backend<Tensor: Transfer>> Planner<'g, B> {
+impl<B: Backend<Tensor: Transfer>> Planner<'_, '_, B> {
     /// Plans a block, and gives the variables that it reads from outside.
     fn block(&mut self, id: BlockId) -> Vec<VarId> {
         let block = &self.graph[id];
@@ -117,20 +122,21 @@ impl<'g, B: Backend<Tensor: Transfer>> Planner<'g, B> {
         for variable in block.arguments.iter().copied().chain(made) {
             self.owner[variable.index()] = Some(id);
         }
-        let ops = self.graph.ops(id).filter(|op| op.role != Role::Boundary);
-        let mut steps: Vec<_> = ops.map(|op| self.step(op)).collect();
+        let indices = (0..block.ops.len()).filter(|&index| block.ops[index].role != Role::Boundary);
+        let mut steps: Vec<_> = indices.map(|index| self.step(id, index)).collect();
 
         let mut outer = Vec::new();
         let (last, _) = self.last_use(id, &mut block.results.clone(), &mut outer);
         for step in steps.iter_mut().rev() {
-            let unread = step.op.writes().into_iter();
+            let op = &block.ops[step.index];
+            let unread = op.writes().into_iter();
             (step.dead).extend(unread.filter(|it| !self.read_later[it.index()]));
             // What a sub-block reads must outlive the op, so it is marked before the operands.
-            for inner in step.op.role.blocks() {
+            for &inner in &op.blocks {
                 let mut captured = self.block(inner);
                 (step.dead).extend(self.last_use(id, &mut captured, &mut outer).1);
             }
-            let (last, dead) = self.last_use(id, &mut step.op.reads(), &mut outer);
+            let (last, dead) = self.last_use(id, &mut op.reads(), &mut outer);
             step.last = last;
             step.dead.extend(dead);
         }
@@ -145,10 +151,11 @@ impl<'g, B: Backend<Tensor: Transfer>> Planner<'g, B> {
         outer
     }
 
-    fn step(&mut self, op: OpRef<'g>) -> Step<'g, B> {
+    fn step(&mut self, block: BlockId, index: usize) -> Step<B> {
+        let op = self.graph.op(block, index);
         let binding = (op.role == Role::Kernel).then(|| Binding::new(self.plan.registry, op));
         Step {
-            op,
+            index,
             binding: binding.and_then(|it| it.map_err(|reason| self.faults.add(op, reason)).ok()),
             last: LastUse::default(),
             dead: SmallVec::new(),

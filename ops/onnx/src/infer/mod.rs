@@ -1,18 +1,23 @@
-//! Works out the dtype, the shape and sometimes the value of each new node's outputs.
+//! The shape functions of the `onnx` dialect. They also follow the elements of shapes and other
+//! short lists of integers, so that arithmetic on known sizes becomes constants.
 //!
-//! The shapes that a program declares are not used: they are stale once an input's shape is
-//! changed, and in a loop they describe only the first round.
+//! A part of a result that is left out is always a safe answer. An error is for operands that no
+//! runtime could take, as a wrong `--input-shape` gives them.
 
-mod conflicts;
-mod elements;
-mod shapes;
-mod windows;
+mod elementwise;
+mod layers;
+mod movement;
+mod reductions;
+mod sequences;
 
-pub(crate) use elements::Elements;
+pub(crate) use movement::split;
 
-use crate::{constant::from_scalars, onnx};
-use op_model::{BlockId, Graph, HostTensor, OpRef, VarId, Variable, limits};
-use op_registry::{DataType, Scalar, TensorKind};
+use crate::onnx;
+use op_model::{Known, Variable, limits};
+use op_registry::{AnyTensor, DataType, Error, Result, infer_meta};
+
+/// Longer lists are data, not shapes.
+const LONGEST_LIST: i64 = 64;
 
 /// The size of an axis or an element of a shape, unless only a run tells.
 pub(crate) type Dim = Option<i64>;
@@ -21,9 +26,21 @@ pub(crate) type Dim = Option<i64>;
 const LARGEST_DIM: usize = i32::MAX as usize;
 
 pub(crate) fn dims_of(variable: &Variable) -> Option<Vec<Dim>> {
-    let dim = |size: &Option<usize>| size.filter(|&size| size <= LARGEST_DIM);
-    let shape = variable.shape.as_ref()?.iter().map(dim);
-    Some(shape.map(|size| size.map(|size| size as i64)).collect())
+    variable.shape.as_deref().map(signed)
+}
+
+fn dims(x: &Known) -> Option<Vec<Dim>> {
+    x.shape.as_deref().map(signed)
+}
+
+fn signed(shape: &[Option<usize>]) -> Vec<Dim> {
+    shape
+        .iter()
+        .map(|size| {
+            size.filter(|&size| size <= LARGEST_DIM)
+                .map(|size| size as i64)
+        })
+        .collect()
 }
 
 pub(crate) fn shape_of(dims: &[Dim]) -> Vec<Option<usize>> {
@@ -45,141 +62,94 @@ pub(crate) fn product(dims: &[Dim]) -> Dim {
         .try_fold(1i64, |all, &dim| all.checked_mul(dim?))
 }
 
-/// A node, with what is known of its inputs.
-#[derive(Clone, Copy)]
-struct Seen<'a> {
-    op: OpRef<'a>,
-    known: &'a Elements,
+fn sum(dims: impl IntoIterator<Item = Dim>) -> Dim {
+    dims.into_iter()
+        .try_fold(0i64, |all, dim| all.checked_add(dim?))
 }
 
-impl Seen<'_> {
-    /// The input at this position among those that are given.
-    fn input(&self, index: usize) -> Option<&Variable> {
-        Some(&self.op.graph()[*self.op.reads().get(index)?])
-    }
-
-    fn dims(&self, index: usize) -> Option<Vec<Dim>> {
-        dims_of(self.input(index)?)
-    }
-
-    fn all_dims(&self) -> Option<Vec<Vec<Dim>>> {
-        let inputs = self.op.reads().into_iter();
-        inputs.map(|id| dims_of(&self.op.graph()[id])).collect()
-    }
-
-    fn elements(&self, slot: &str) -> Option<Vec<Dim>> {
-        let id = *self.op.input_variables(slot).first()?;
-        self.known.of(self.op.graph(), id)
-    }
-
-    fn constants(&self, slot: &str) -> Option<Vec<i64>> {
-        self.elements(slot)?.into_iter().collect()
-    }
-
-    /// A list that older opsets have as an attribute, and newer ones as an input.
-    fn list(&self, name: &str) -> Option<Vec<i64>> {
-        match self.op.attrs.get(name) {
-            Some(op_registry::Value::Longs(list)) => Some(list.into_owned()),
-            _ => self.constants(name),
-        }
-    }
-
-    fn dtype(&self, output: usize) -> Option<DataType> {
-        match (self.op.op_type.as_str(), output) {
-            ("Cast", _) => onnx::Cast::view(&self.op).ok()?.to().ok()?,
-            ("SequenceEmpty", _) => onnx::SequenceEmpty::view(&self.op).ok()?.dtype().ok()?,
-            ("Equal" | "Less" | "LessOrEqual" | "Greater" | "IsInf" | "IsNaN", _) => {
-                Some(DataType::Bool)
-            }
-            ("ArgMax" | "ArgMin" | "NonMaxSuppression" | "NonZero", _)
-            | ("SequenceLength" | "Shape" | "Size", _)
-            | ("MaxPool" | "TopK" | "Unique", 1..) => Some(DataType::I64),
-            ("Where" | "DequantizeLinear", _) => self.input(1)?.dtype,
-            ("QuantizeLinear", _) => self.input(2)?.dtype,
-            _ => self.input(0)?.dtype,
-        }
-    }
-
-    fn kind(&self) -> TensorKind {
-        match self.op.op_type.as_str() {
-            "SequenceEmpty" | "SequenceErase" | "SequenceInsert" => TensorKind::TensorArray,
-            "Identity" => self.input(0).map_or(TensorKind::Dense, |input| input.kind),
-            _ => TensorKind::Dense,
-        }
-    }
-
-    /// The bytes of a constant that the op only gives another shape.
-    fn reshaped(&self, shape: &[usize]) -> Option<HostTensor> {
-        let value = self.input(0)?.value.as_ref()?;
-        let only_reshapes = ["Reshape", "Squeeze", "Unsqueeze"].contains(&&*self.op.op_type);
-        only_reshapes.then(|| HostTensor::new(value.dtype(), shape, value.bytes().clone()).ok())?
-    }
-}
-
-/// Says so if the operands of a node do not fit each other.
-///
-/// Only the main graph is held to that, since a branch may be meant for other shapes.
-pub(crate) fn conflict(op: OpRef<'_>, known: &Elements) -> Option<String> {
-    let seen = Seen { op, known };
-    if op.block() != BlockId::ROOT || !conflicts::is_certain(&seen)? {
-        return None;
-    }
-    let operand = |id: VarId| match seen.constants("shape") {
-        Some(shape) if op.input_variables("shape") == [id] => format!("{shape:?}"),
-        _ => op.graph()[id].type_name().to_string(),
+/// The elements of a short list or a single integer, each if it is known.
+pub(crate) fn elements(x: &Known) -> Option<Vec<Dim>> {
+    x.dtype
+        .filter(|dtype| matches!(dtype, DataType::I32 | DataType::I64))?;
+    let count = match dims(x)?[..] {
+        [] => 1,
+        [Some(count @ ..=LONGEST_LIST)] => count as usize,
+        _ => return None,
     };
-    let operands: Vec<_> = op.reads().into_iter().take(4).map(operand).collect();
-    Some(format!(
-        "`{}` cannot take {}",
-        op.op_type,
-        operands.join(" and ")
-    ))
-}
-
-/// Describes the outputs of a node, and says whether its only output has become a constant.
-pub(crate) fn annotate(
-    graph: &mut Graph,
-    block: BlockId,
-    index: usize,
-    known: &mut Elements,
-) -> bool {
-    let op = graph.op(block, index);
-    let seen = Seen { op, known };
-    let outputs: Vec<VarId> = op.writes().to_vec();
-    let described: Vec<_> = match op.op_type.as_str() {
-        // Their blocks decide, which the caller has.
-        "If" | "Loop" => return false,
-        "Split" => shapes::split(&seen, outputs.len()).collect(),
-        _ => (0..outputs.len()).map(|at| shapes::of(&seen, at)).collect(),
-    };
-    let dtypes = [seen.dtype(0), seen.dtype(1)];
-    let (kind, elements) = (seen.kind(), elements::evaluate(&seen));
-    let value = match &described[..] {
-        [Some(dims)] => constant(&seen, dims, elements.as_deref()),
-        _ => None,
-    };
-    for (at, (&id, dims)) in outputs.iter().zip(described).enumerate() {
-        let variable = &mut graph[id];
-        variable.kind = kind;
-        variable.dtype = dtypes[at.min(1)];
-        let dims = dims.filter(|dims| dims.len() <= limits::RANK);
-        variable.shape = dims.as_deref().map(shape_of);
-    }
-    match (outputs.first(), value, elements) {
-        (Some(&id), Some(value), _) => {
-            graph[id].value = Some(value);
-            return true;
-        }
-        (Some(&id), None, Some(elements)) => known.insert(id, elements),
-        _ => {}
-    }
-    false
-}
-
-fn constant(seen: &Seen<'_>, dims: &[Dim], elements: Option<&[Dim]>) -> Option<HostTensor> {
-    let shape: Vec<usize> = shape_of(dims).into_iter().collect::<Option<_>>()?;
-    seen.reshaped(&shape).or_else(|| {
-        let values = elements?.iter().map(|element| element.map(Scalar::Int));
-        from_scalars(seen.dtype(0)?, shape, &values.collect::<Option<Vec<_>>>()?)
+    Some(match (&x.value, &x.elements) {
+        (Some(value), _) => value.scalars()?.iter().map(|n| Some(n.to_i64())).collect(),
+        (None, Some(known)) if known.len() == count => known.clone(),
+        (None, _) => vec![None; count],
     })
+}
+
+fn constants(x: &Known) -> Option<Vec<i64>> {
+    elements(x)?.into_iter().collect()
+}
+
+/// A list that older opsets have as an attribute, and newer ones as an input.
+fn either(input: Option<&Known>, attribute: Option<&[i64]>) -> Option<Vec<i64>> {
+    attribute.map(Vec::from).or_else(|| constants(input?))
+}
+
+/// Axes counted from the front, in order.
+fn positions(axes: &[i64], rank: usize) -> Option<Vec<usize>> {
+    let mut axes: Vec<_> = axes
+        .iter()
+        .map(|&axis| position(axis, rank))
+        .collect::<Option<_>>()?;
+    axes.sort_unstable();
+    Some(axes)
+}
+
+fn without(dims: &[Dim], axes: &[usize]) -> Vec<Dim> {
+    (0..dims.len())
+        .filter(|axis| !axes.contains(axis))
+        .map(|axis| dims[axis])
+        .collect()
+}
+
+/// A tensor of `x`'s dtype.
+fn like(x: &Known, dims: Option<Vec<Dim>>) -> Known {
+    let dims = dims.filter(|dims| dims.len() <= limits::RANK);
+    Known {
+        dtype: x.dtype,
+        shape: dims.as_deref().map(shape_of),
+        ..Known::default()
+    }
+}
+
+fn longs(dims: Option<Vec<Dim>>) -> Known {
+    Known {
+        dtype: Some(DataType::I64),
+        ..like(&Known::default(), dims)
+    }
+}
+
+/// A tensor like `x`, with some changes to its dimensions.
+fn edited(x: &Known, edit: impl FnOnce(&mut Vec<Dim>) -> Option<()>) -> Known {
+    like(
+        x,
+        dims(x).and_then(|mut dims| edit(&mut dims).map(|()| dims)),
+    )
+}
+
+fn differ<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a != b)
+}
+
+/// `result`, unless it is certain that the operands do not fit.
+fn unless(conflict: Option<bool>, operands: &[&Known], result: Known) -> Result<Known> {
+    if conflict != Some(true) {
+        return Ok(result);
+    }
+    let operands: Vec<_> = operands
+        .iter()
+        .take(4)
+        .map(|operand| operand.describe())
+        .collect();
+    Err(Error::other(format!(
+        "it cannot take {}",
+        operands.join(" and ")
+    )))
 }

@@ -2,7 +2,7 @@
 
 use super::walk::Walk;
 use crate::{Val, problem::refuse};
-use op_model::{BlockId, OpRef, Role, VarId, Variable};
+use op_model::{BlockId, OpRef, VarId, Variable};
 use op_registry::{Result, TensorKind};
 
 /// What two types have in common: the dimensions on which they agree.
@@ -38,31 +38,13 @@ fn fitted(value: &Val, like: &Variable) -> Val {
 
 impl Walk<'_> {
     pub(super) fn control(&mut self, op: OpRef<'_>) -> Result<Vec<(VarId, Val)>> {
-        let (results, values) = match &op.role {
-            Role::If {
-                condition,
-                then,
-                otherwise,
-                results,
-            } => {
-                let condition = self.value(*condition).truth();
-                (
-                    results,
-                    self.branches(op, &condition, [*then, *otherwise], results)?,
-                )
-            }
-            Role::While {
-                condition,
-                initial,
-                body,
-                results,
-            } => {
-                let condition = self.value(*condition).truth();
-                (results, self.repeat(op, &condition, initial, *body)?)
-            }
-            _ => refuse!("it is no branch or loop"),
+        let (operands, results) = (op.reads(), op.writes());
+        let condition = self.value(operands[0]).truth();
+        let values = match op.blocks[..] {
+            [then, otherwise] => self.branches(op, &condition, [then, otherwise], &results)?,
+            _ => self.repeat(op, &condition, &operands[1..], op.blocks[0])?,
         };
-        Ok(results.iter().copied().zip(values).collect())
+        Ok(results.into_iter().zip(values).collect())
     }
 
     /// Lowers a block of `op`, and gives its results.

@@ -1,22 +1,24 @@
 //! Applies an op's rule, and checks it against the op's shape function.
 
 use super::walk::Walk;
-use crate::{Context, Onnx, Val, infer::dims_of, problem::refuse};
+use crate::{Context, Onnx, Val, problem::refuse};
 use op_catalog::shape::{Dim, Show};
-use op_model::{BlockId, OpRef, VarId};
-use op_registry::{ErrorKind, Prepared, Registry, Result, TensorKind, TensorMeta};
+use op_model::{BlockId, Known, OpRef, VarId};
+use op_registry::{Prepared, Registry, Result, TensorKind, TensorMeta};
 
 impl<'a> Walk<'a> {
     pub(super) fn kernel(&mut self, op: OpRef<'a>) -> Result<Vec<(VarId, Val)>> {
-        let registry = Registry::global();
-        let known = registry.get(&op.op_type);
-        if !known.is_some_and(|known| registry.has_lowering::<Onnx>(known)) {
+        let registry = self.registry;
+        let Some(definition) = op
+            .definition(registry)
+            .filter(|it| registry.has_lowering::<Onnx>(it))
+        else {
             refuse!("there is no ONNX rule for this op");
-        }
+        };
         if let Some(fault) = &op.fault {
             refuse!("{fault}");
         }
-        let call = registry.bind_lowering::<Onnx>(&op)?;
+        let call = registry.bind_op_lowering::<Onnx>(definition, &op)?;
         let mut operands = Vec::with_capacity(call.operands().len());
         for position in call.operands() {
             let Some(id) = op.operand(position) else {
@@ -91,20 +93,28 @@ fn expected(
     operands: &[(VarId, Val)],
 ) -> Result<Vec<(VarId, TensorMeta)>> {
     let known = |id| {
-        let (_, value) = operands.iter().find(|(operand, _)| *operand == id)?;
-        let shape = crate::infer::shape_of(&dims_of(&value.variable())?);
-        Some(TensorMeta {
-            dtype: value.dtype(),
-            shape,
-        })
+        let value = operands
+            .iter()
+            .find(|(operand, _)| *operand == id)
+            .map(|(_, value)| value);
+        value
+            .map(|value| Known {
+                dtype: Some(value.dtype()),
+                shape: value.known_dims().as_deref().map(crate::infer::shape_of),
+                ..Known::default()
+            })
+            .unwrap_or_default()
     };
     // An unknown size may be the cause of an error, and a branch may be meant for other shapes.
     let is_sized =
         |(_, value): &(VarId, Val)| value.known_dims().is_some_and(|dims| !dims.contains(&None));
     let is_certain = || op.block() == BlockId::ROOT && operands.iter().all(is_sized);
     match op.infer(registry, known) {
-        Err(error) if error.kind() == ErrorKind::NoKernel || !is_certain() => Ok(Vec::new()),
-        outcome => outcome,
+        Err(_) if !is_certain() => Ok(Vec::new()),
+        outcome => Ok(outcome?
+            .into_iter()
+            .filter_map(|(id, known)| Some((id, known.meta()?)))
+            .collect()),
     }
 }
 

@@ -1,21 +1,20 @@
 //! Converts a whole model.
 
 mod arrays;
+mod bias;
 mod control;
 mod kernel;
-mod prune;
 mod walk;
 
 use crate::{
-    Model, OPSETS, Unsupported,
+    Model, OPSETS, Onnx, Unsupported,
     problem::{Cause, Problem},
 };
-use op_model::{BlockId, Graph, VarId, Variable};
-use op_registry::{DataType, TensorKind};
+use op_model::rewrite::{Passes, decompose};
+use op_model::{BlockId, Graph, OpRef, VarId, Variable};
+use op_registry::{DataType, Registry, TensorKind};
 use std::collections::HashSet;
 use walk::Walk;
-
-pub(crate) use prune::prune;
 
 /// The opset that a model gets if it needs no higher one.
 pub const DEFAULT_OPSET: u32 = 17;
@@ -28,25 +27,61 @@ pub struct Options {
     pub opset: Option<u32>,
     /// Inputs by name, with the shapes that replace their declared ones. `None` is a dynamic size.
     pub input_shapes: Vec<(String, Vec<Option<usize>>)>,
+    /// The passes to run first, if not [`Passes::DEFAULT`].
+    pub passes: Option<Vec<String>>,
 }
 
 /// Converts a model, whose weights must be loaded.
 ///
 /// Inputs keep their names, and outputs their order. The same model always gives the same result.
 pub fn lower(graph: &Graph, options: &Options) -> Result<Model, Unsupported> {
-    let inputs = inputs(graph, options)?;
-    let lowered = lower_at(graph, &inputs, options.opset.unwrap_or(DEFAULT_OPSET));
-    match (&lowered, options.opset) {
-        (Err(error), None) => match error.highest_opset() {
-            Some(opset) => lower_at(graph, &inputs, opset),
-            None => lowered,
-        },
-        _ => lowered,
-    }
+    lower_with(Registry::global(), graph, options)
 }
 
-fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Unsupported> {
-    let mut walk = Walk::new(graph, opset);
+/// As [`lower`], with the definitions and rules of this registry.
+pub fn lower_with(
+    registry: &Registry,
+    graph: &Graph,
+    options: &Options,
+) -> Result<Model, Unsupported> {
+    graph
+        .verify()
+        .map_err(|error| op_model::rewrite::RewriteError::Unsound(error.into()))?;
+    let inputs = inputs(graph, options)?;
+    let passes = Passes::new(registry).computing_on::<op_cpu::Cpu>();
+    let chosen = options
+        .passes
+        .as_ref()
+        .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
+    let has_rule = |op: OpRef<'_>| {
+        op.definition(registry)
+            .is_some_and(|it| registry.has_lowering::<Onnx>(it))
+    };
+    let mut simpler = decompose(registry, graph, |op| !has_rule(op))?.into_owned();
+    if chosen.as_ref().is_none_or(|names| !names.is_empty()) {
+        simpler = passes.applied(simpler, chosen.as_deref().unwrap_or(&Passes::DEFAULT))?;
+    }
+    // A rule may have built an op that has only a decomposition.
+    let simpler = decompose(registry, &simpler, |op| !has_rule(op))?;
+    let at = |opset| lower_at(Walk::new(registry, &simpler, opset), graph, &inputs, opset);
+    let mut model = match (at(options.opset.unwrap_or(DEFAULT_OPSET)), options.opset) {
+        (Err(error), None) => error.highest_opset().map_or(Err(error), at),
+        (lowered, _) => lowered,
+    }?;
+    if model.graph.all_ops().any(|op| op.op_type == "Conv") {
+        model.graph = Passes::new(registry).applied(model.graph, &[bias::PASS])?;
+    }
+    Ok(model)
+}
+
+/// The outputs get the names that they have in `original`.
+fn lower_at(
+    mut walk: Walk<'_>,
+    original: &Graph,
+    inputs: &[Variable],
+    opset: u32,
+) -> Result<Model, Unsupported> {
+    let graph = walk.source;
     for (&id, input) in graph.inputs().iter().zip(inputs) {
         let value = walk.g.argument(input.clone());
         walk.define(id, value);
@@ -54,7 +89,8 @@ fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Uns
     walk.block(BlockId::ROOT);
     let mut taken: HashSet<VarId> = HashSet::new();
     let mut outputs = Vec::new();
-    for &id in graph.outputs() {
+    for (&id, &named) in graph.outputs().iter().zip(original.outputs()) {
+        let name = original[named].name();
         let mut value = walk.output(id);
         let is_input = value.id.index() < inputs.len();
         if is_input || value.value().is_some() || !taken.insert(value.id) {
@@ -64,16 +100,14 @@ fn lower_at(graph: &Graph, inputs: &[Variable], opset: u32) -> Result<Model, Uns
         if is_dense && value.known_dims().is_none() && walk.problems.is_empty() {
             walk.g.report("its rank is not known");
         }
-        walk.rename(&value, id);
-        walk.flush("output", || {
-            format!("output `{}`", graph[id].name().escape_debug())
-        });
+        walk.rename(&value, name);
+        walk.flush("output", || format!("output `{}`", name.escape_debug()));
         outputs.push(value.id);
     }
     Unsupported::check(walk.problems)?;
     let builder = std::mem::take(&mut walk.g.state_mut().builder);
     let mut graph = builder.finish(outputs);
-    prune(&mut graph);
+    graph.prune(|_| true);
     Ok(Model { graph, opset })
 }
 

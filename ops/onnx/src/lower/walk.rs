@@ -1,11 +1,16 @@
 //! Applies the rule of each op, and goes on after one that fails.
 
-use crate::{Context, Val, infer::dims_of, problem::Problem};
-use op_model::{BlockId, Graph, Role, VarId, Variable};
-use op_registry::{DataType, TensorKind};
+use crate::{
+    Context, Val,
+    infer::dims_of,
+    problem::{Cause, Problem},
+};
+use op_model::{BlockId, Graph, Name, Role, VarId, Variable};
+use op_registry::{DataType, Registry, TensorKind};
 
-/// One pass over a Paddle graph.
+/// One pass over the graph that is converted.
 pub(super) struct Walk<'a> {
+    pub(super) registry: &'a Registry,
     pub(super) source: &'a Graph,
     pub(super) g: Context,
     pub(super) problems: Vec<Problem>,
@@ -16,9 +21,10 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(source: &'a Graph, opset: u32) -> Self {
+    pub(super) fn new(registry: &'a Registry, source: &'a Graph, opset: u32) -> Self {
         let ops: usize = source.blocks().map(|(_, block)| block.ops.len()).sum();
         Self {
+            registry,
             source,
             g: Context::over(Graph::new(), opset),
             problems: Vec::new(),
@@ -35,21 +41,15 @@ impl<'a> Walk<'a> {
             let lowered = match &op.role {
                 Role::Boundary => continue,
                 Role::Kernel => self.kernel(op),
-                Role::If { .. } | Role::While { .. } => self.control(op),
-                Role::Array {
-                    op,
-                    operands,
-                    results,
-                } => self.array(*op, operands, results),
+                Role::If | Role::While => self.control(op),
+                Role::Array(array_op) => self.array(*array_op, &op.reads(), &op.writes()),
             };
             match lowered {
                 Ok(results) => self.record(results, first_new),
                 Err(error) => {
-                    // The place names the op already.
-                    let (text, name) = (error.to_string(), format!("op `{}`: ", op.op_type));
-                    self.g.report(text.strip_prefix(&name).unwrap_or(&text));
+                    self.g.report(Cause::of_rule(error));
                     for id in op.writes() {
-                        self.values[id.index()] = Some(self.stand_in(id));
+                        self.values[id.index()] = Some(self.as_declared(id));
                     }
                 }
             }
@@ -75,16 +75,18 @@ impl<'a> Walk<'a> {
         for (id, value) in results {
             let value = with_declared_rank(value, &self.source[id]);
             if value.id.index() >= first_new && value.value().is_none() {
-                self.rename(&value, id);
+                self.rename(&value, self.source[id].name());
             }
             self.define(id, value);
         }
     }
 
-    /// Gives a value the name of the variable that it stands for.
-    pub(super) fn rename(&self, value: &Val, id: VarId) {
-        let (name, mut state) = (self.source[id].name(), self.g.state_mut());
-        state.builder.graph_mut().rename(value.id, name.clone());
+    pub(super) fn rename(&self, value: &Val, name: &Name) {
+        self.g
+            .state_mut()
+            .builder
+            .graph_mut()
+            .rename(value.id, name.clone());
     }
 
     pub(super) fn define(&mut self, id: VarId, value: Val) {
@@ -113,15 +115,15 @@ impl<'a> Walk<'a> {
             }
             None if variable.persistable => {
                 self.lacks_weight(variable);
-                let stand_in = self.stand_in(id);
-                return self.values[id.index()].insert(stand_in).clone();
+                let as_declared = self.as_declared(id);
+                return self.values[id.index()].insert(as_declared).clone();
             }
             None => "its op's rule does not give it",
         };
         let name = variable.name().escape_debug();
         self.g
             .report(format!("`{name}` cannot be computed: {reason}"));
-        self.stand_in(id)
+        self.as_declared(id)
     }
 
     fn lacks_weight(&mut self, weight: &Variable) {
@@ -133,7 +135,7 @@ impl<'a> Walk<'a> {
     }
 
     /// What the program declares, in place of a value that could not be lowered.
-    fn stand_in(&self, id: VarId) -> Val {
+    fn as_declared(&self, id: VarId) -> Val {
         let mut state = self.g.state_mut();
         let added = state
             .builder

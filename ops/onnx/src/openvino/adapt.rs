@@ -64,7 +64,7 @@ pub(super) fn adapt(model: &Model) -> Result<Model> {
         .filter(is_dynamic)
         .filter(|id| !source.outputs().contains(id));
     let mut graph = builder.finish(kept.chain([too_large]));
-    crate::lower::prune(&mut graph);
+    graph.prune(|_| true);
     Ok(Model {
         graph,
         opset: model.opset,

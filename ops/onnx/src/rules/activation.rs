@@ -9,11 +9,6 @@ fn relu6(x: &Val, threshold: f32) -> Val {
     x.clip(0, threshold)
 }
 
-#[lowering(ops::Hardtanh, target = Onnx)]
-fn hardtanh(x: &Val, t_min: f32, t_max: f32) -> Val {
-    x.clip(t_min, t_max)
-}
-
 #[lowering(ops::LeakyRelu, target = Onnx)]
 fn leaky_relu(g: &mut Context, x: &Val, negative_slope: f64) -> Val {
     build::leaky_relu(x).alpha(negative_slope as f32).build(g)
@@ -101,11 +96,6 @@ fn softplus(g: &mut Context, x: &Val, beta: f64, threshold: f64) -> Val {
 #[lowering(ops::Mish, target = Onnx)]
 fn mish(g: &mut Context, x: &Val, lambda: f32) -> Val {
     x * softplus(g, x, 1.0, lambda.into()).tanh()
-}
-
-#[lowering(ops::Stanh, target = Onnx)]
-fn stanh(x: &Val, scale_a: f32, scale_b: f32) -> Val {
-    (x * scale_a).tanh() * scale_b
 }
 
 #[lowering(ops::Hardshrink, target = Onnx)]

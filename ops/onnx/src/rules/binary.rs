@@ -155,11 +155,6 @@ fn atan2(g: &mut Context, x: &Val, y: &Val) -> Val {
     build::atan(&slope).build(g) + is_negative(&run).select(&half_turn, 0)
 }
 
-#[lowering(ops::Lerp, target = Onnx)]
-fn lerp(x: &Val, y: &Val, weight: &Val) -> Val {
-    x + (y - x) * weight
-}
-
 #[lowering(ops::Isclose, target = Onnx)]
 fn isclose(x: &Val, y: &Val, rtol: Scalar, atol: Scalar, equal_nan: bool) -> Val {
     let near = (x - y).abs().less_or_equal(y.abs().affine(rtol, atol));

@@ -1,7 +1,7 @@
 //! Ops that make tensors.
 
 use super::prelude::*;
-use crate::constant::{from_scalars, is_float};
+use crate::constant::is_float;
 use op_model::limits;
 use op_registry::OrTensor;
 
@@ -18,7 +18,7 @@ fn filled(value: &Val, shape: &Val) -> Val {
             .iter()
             .try_fold(1usize, |all, &size| all.checked_mul(size));
         let count = count.filter(|&count| count <= MOST_STORED)?;
-        from_scalars(value.dtype(), sizes, &value.scalars()?.repeat(count))
+        op_model::HostTensor::from_scalars(value.dtype(), sizes, &value.scalars()?.repeat(count))
     };
     stored().map_or_else(
         || value.expand(shape),
@@ -54,11 +54,6 @@ fn full(
 #[lowering(ops::FullLike, target = Onnx)]
 fn full_like(g: &mut Context, x: &Val, value: Number<'_>, dtype: Option<DataType>) -> Val {
     filled(&g.number(dtype.unwrap_or(x.dtype()), &value), &x.shape())
-}
-
-#[lowering(ops::FillZerosLike, target = Onnx)]
-fn fill_zeros_like(x: &Val) -> Val {
-    filled(&x.like(0), &x.shape())
 }
 
 #[lowering(ops::FullBatchSizeLike, target = Onnx)]
@@ -130,7 +125,7 @@ pub(super) fn shaped(
     } else {
         dtype
     };
-    match sizes.and_then(|sizes| from_scalars(stored, sizes, values)) {
+    match sizes.and_then(|sizes| op_model::HostTensor::from_scalars(stored, sizes, values)) {
         Some(tensor) => Ok(g.constant(tensor).cast(dtype)),
         None => refuse!("{} values do not make a {dtype}{shape:?}", values.len()),
     }

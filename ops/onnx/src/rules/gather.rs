@@ -30,11 +30,6 @@ fn index_select(x: &Val, index: &Val, axis: i32) -> Result<Val> {
     Ok(x.gather(x.axis(axis)?, &index.reshape(&[-1])))
 }
 
-#[lowering(ops::IndexSample, target = Onnx)]
-fn index_sample(x: &Val, index: &Val) -> Val {
-    x.gather_elements(1, index)
-}
-
 #[lowering(ops::TakeAlongAxis, target = Onnx)]
 fn take_along_axis(arr: &Val, indices: &Val, axis: i32) -> Result<Val> {
     Ok(arr.gather_elements(arr.axis(axis)?, indices))
@@ -91,11 +86,6 @@ fn embedding(x: &Val, weight: &Val, padding_idx: i64) -> Val {
             .unsqueeze(&[-1])
             .select(&rows.like(0), &rows),
     }
-}
-
-#[lowering(ops::LookupTable, target = Onnx)]
-fn lookup_table(x: &Val, weight: &Val, padding_idx: i64) -> Result<Val> {
-    Ok(embedding(&x.squeeze(&[x.axis(-1)?]), weight, padding_idx))
 }
 
 #[lowering(ops::Scatter, target = Onnx)]

@@ -177,11 +177,6 @@ fn channel_shuffle(x: &Val, groups: i32, data_format: DataFormat) -> Result<Val>
     Ok(x.gather(axis, &order.reshape(&[-1])))
 }
 
-#[lowering(ops::ShuffleChannel, target = Onnx)]
-fn shuffle_channel(x: &Val, group: i32) -> Result<Val> {
-    channel_shuffle(x, group, DataFormat::Nchw)
-}
-
 #[lowering(ops::TemporalShift, target = Onnx)]
 fn temporal_shift(
     g: &mut Context,

@@ -1,6 +1,6 @@
 //! Joining, cutting and padding.
 
-use super::{prelude::*, reduction::add_n};
+use super::prelude::*;
 use crate::value::axis_of;
 use op_registry::OrTensor;
 use ops::PadMode;
@@ -66,32 +66,6 @@ fn unbind(g: &mut Context, x: &Val, axis: i32) -> Result<Vec<Val>> {
     Ok((0..g.result_count() as i64)
         .map(|index| x.at(axis, index))
         .collect())
-}
-
-#[lowering(ops::Unstack, target = Onnx)]
-fn unstack(g: &mut Context, x: &Val, axis: i32, _num: i32) -> Result<Vec<Val>> {
-    unbind(g, x, axis)
-}
-
-/// The same columns of each matrix.
-fn columns(matrices: &[&Val], start: i32, length: i32) -> Vec<Val> {
-    let (start, end) = (i64::from(start), i64::from(start) + i64::from(length));
-    let end = if length < 0 || start < 0 && end >= 0 {
-        i64::MAX
-    } else {
-        end
-    };
-    matrices.iter().map(|x| x.slice(1, start, end)).collect()
-}
-
-#[lowering(ops::PartialConcat, target = Onnx)]
-fn partial_concat(g: &mut Context, x: &[&Val], start_index: i32, length: i32) -> Val {
-    g.concat(&columns(x, start_index, length), 1)
-}
-
-#[lowering(ops::PartialSum, target = Onnx)]
-fn partial_sum(x: &[&Val], start_index: i32, length: i32) -> Result<Val> {
-    add_n(&columns(x, start_index, length).iter().collect::<Vec<_>>())
 }
 
 #[lowering(ops::Pad, target = Onnx)]

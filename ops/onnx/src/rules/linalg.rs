@@ -24,11 +24,6 @@ fn matmul(x: &Val, y: &Val, transpose_x: bool, transpose_y: bool) -> Val {
     }
 }
 
-#[lowering(ops::LegacyMatmul, target = Onnx)]
-fn legacy_matmul(x: &Val, y: &Val, transpose_x: bool, transpose_y: bool, alpha: f32) -> Val {
-    matmul(x, y, transpose_x, transpose_y).affine(alpha, 0)
-}
-
 #[lowering(ops::MatmulWithFlatten, target = Onnx)]
 fn matmul_with_flatten(
     g: &mut Context,
@@ -48,37 +43,6 @@ fn matmul_with_flatten(
         y.shape().slice(0, y_split, i64::MAX),
     ];
     Ok(product.with_sizes(&g.concat(&outer, 0)))
-}
-
-#[lowering(ops::Bmm, target = Onnx)]
-fn bmm(x: &Val, y: &Val) -> Val {
-    x.matmul(y)
-}
-
-#[lowering(ops::Mv, target = Onnx)]
-fn mv(x: &Val, vec: &Val) -> Val {
-    matmul(x, vec, false, false)
-}
-
-#[lowering(ops::Dot, target = Onnx)]
-fn dot(x: &Val, y: &Val) -> Result<Val> {
-    Ok((x * y).reduce_sum(&[x.axis(-1)?], false))
-}
-
-#[lowering(ops::Addmm, ops::Baddbmm, target = Onnx)]
-fn addmm(input: &Val, x: &Val, y: &Val, beta: f32, alpha: f32) -> Val {
-    if x.rank() == 2 && alpha != 0.0 && beta != 0.0 {
-        return x.gemm(y, [false; 2], alpha, Some((input, beta)));
-    }
-    // As in BLAS, a term with a factor of zero is not read.
-    let times = |factor: f32, term: &Val| {
-        if factor == 0.0 {
-            term.like(0).expand(&term.shape())
-        } else {
-            term.affine(factor, 0)
-        }
-    };
-    times(alpha, &x.matmul(y)) + times(beta, input)
 }
 
 #[lowering(ops::Einsum, target = Onnx)]

@@ -123,13 +123,6 @@ fn group_norm(
     }))
 }
 
-#[lowering(ops::AffineChannel, target = Onnx)]
-fn affine_channel(x: &Val, scale: &Val, bias: &Val, data_format: DataFormat) -> Val {
-    scaled(x.clone(), Some(scale), Some(bias), |part| {
-        data_format.per_channel(part, x)
-    })
-}
-
 #[lowering(ops::DataNorm, target = Onnx)]
 #[allow(clippy::too_many_arguments)]
 fn data_norm(
@@ -153,11 +146,6 @@ fn data_norm(
     } else {
         y
     })
-}
-
-#[lowering(ops::Norm, target = Onnx)]
-fn norm(x: &Val, axis: i32, epsilon: f32, _is_test: bool) -> Result<Val> {
-    Ok(x / ((x * x).reduce_sum(&[x.axis(axis)?], true) + epsilon).sqrt())
 }
 
 #[lowering(ops::Lrn, target = Onnx)]

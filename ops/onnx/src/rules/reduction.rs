@@ -128,11 +128,6 @@ fn exactly(x: &Val, mut total: impl FnMut(&Val) -> Val) -> Val {
     total(&high) * UNIT + total(&(x - high * UNIT))
 }
 
-#[lowering(ops::MeanAll, target = Onnx)]
-fn mean_all(x: &Val) -> Result<Val> {
-    Ok(average(x, &axes(x, &[], true)?, false))
-}
-
 #[lowering(ops::Logsumexp, target = Onnx)]
 fn logsumexp(x: &Val, axis: &[i32], keepdim: bool, reduce_all: bool) -> Result<Val> {
     let axes = axes(x, &widen(axis), reduce_all)?;
@@ -175,12 +170,6 @@ fn p_norm(
     ))
 }
 
-#[lowering(ops::Dist, target = Onnx)]
-fn dist(x: &Val, y: &Val, p: f32) -> Result<Val> {
-    let difference = x - y;
-    Ok(norm(&difference, p, &axes(&difference, &[], true)?, false))
-}
-
 #[lowering(ops::Cumsum, target = Onnx)]
 fn cumsum(
     g: &mut Context,
@@ -198,14 +187,6 @@ fn cumsum(
         .exclusive(exclusive)
         .reverse(reverse)
         .build(g)
-}
-
-#[lowering(ops::AddN, target = Onnx)]
-pub(super) fn add_n(inputs: &[&Val]) -> Result<Val> {
-    let Some((&first, rest)) = inputs.split_first() else {
-        refuse!("it has nothing to add");
-    };
-    Ok(rest.iter().fold(first.clone(), |total, &next| total + next))
 }
 
 #[lowering(ops::IsEmpty, target = Onnx)]

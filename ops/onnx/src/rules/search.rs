@@ -51,11 +51,6 @@ fn topk(
     Ok(x.top_k(&g.number(DataType::I64, &k), x.axis(axis)?, largest))
 }
 
-#[lowering(ops::TopkV1, target = Onnx)]
-fn topk_v1(g: &mut Context, x: &Val, k: Number<'_>) -> Result<(Val, Val)> {
-    topk(g, x, k, -1, true, true)
-}
-
 #[lowering(ops::Argsort, target = Onnx)]
 fn argsort(g: &mut Context, x: &Val, axis: i32, descending: bool) -> Result<(Val, Val)> {
     if x.rank() == 0 {

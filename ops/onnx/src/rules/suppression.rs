@@ -200,7 +200,18 @@ fn multiclass_nms(
         nms_eta,
         background_label,
     )?;
-    Ok(found)
+    // This version of the op says "nothing" with a single -1.
+    let elements = g.concat(&[found.reshape(&[-1]), g.vector(found.dtype(), &[-1])], 0);
+    let is_nothing = found.size().equal(0);
+    let shape = is_nothing.select(&g.ints(&[1, 1]), found.shape());
+    Ok(elements
+        .slice_by(
+            &[0],
+            &g.ints(&[0]),
+            &found.size().maximum(1).as_list(),
+            None,
+        )
+        .reshape_to(&shape))
 }
 
 /// The overlap of each pair of boxes, whose corners are the last axis.

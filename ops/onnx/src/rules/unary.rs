@@ -50,7 +50,6 @@ macro_rules! formulas {
 }
 
 formulas! {
-    ShareData => share_data(x) = x.clone(),
     Square => square(x) = x * x,
     Rsqrt => rsqrt(x) = x.sqrt().reciprocal(),
     Relu => relu(x) = match is_float(x.dtype()) {
@@ -65,7 +64,6 @@ formulas! {
     // `exp(x) - 1` would lose the digits of a small `x`.
     Expm1 => expm1(x) = (float(x) * 0.5).tanh() * (exp(x) + 1),
     Silu => silu(x) = x * x.sigmoid(),
-    TanhShrink => tanh_shrink(x) = x - x.tanh(),
     Floor => floor(x) = rounded(x, Val::floor),
     Ceil => ceil(x) = rounded(x, |x| build::ceil(x).build(&mut x.context())),
     Trunc => trunc(x) = rounded(x, |x| x.abs().floor() * x.sign()),

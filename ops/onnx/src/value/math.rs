@@ -1,10 +1,6 @@
 //! Arithmetic, comparisons and reductions.
 
-use crate::{
-    Val,
-    constant::{from_scalars, is_float},
-    onnx::build,
-};
+use crate::{Val, constant::is_float, onnx::build};
 use op_registry::{DataType, Scalar};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -119,7 +115,8 @@ impl Val {
         if self.dtype() == dtype {
             return self.clone();
         }
-        let folded = || from_scalars(dtype, self.value()?.shape().into(), &self.scalars()?);
+        let folded =
+            || op_model::HostTensor::from_scalars(dtype, self.value()?.shape(), &self.scalars()?);
         match folded() {
             Some(tensor) => self.context.constant(tensor),
             None => build::cast(self, dtype).build(&mut self.context()),

@@ -129,8 +129,7 @@ impl Val {
 
     /// What is known of its elements, if it is a short list of integers such as a shape.
     pub(crate) fn elements(&self) -> Option<Vec<Dim>> {
-        let state = self.context.state();
-        state.elements.of(state.builder.graph(), self.id)
+        crate::infer::elements(&self.context.state().known(self.id))
     }
 
     pub(crate) fn of_any_rank(&self) -> Option<Val> {

@@ -1,6 +1,6 @@
-//! ONNX's messages for graphs, nodes and tensors. The numbers are their fields in `onnx.proto`.
+//! ONNX's messages for graphs, nodes and tensors.
 
-use super::wire::Message;
+use super::{proto::*, wire::Message};
 use bytes::Bytes;
 use op_model::{BlockId, Graph, HostTensor, OpRef, VarId};
 use op_registry::{
@@ -63,39 +63,46 @@ impl<'a> Writer<'a> {
         self.block(out, BlockId::ROOT);
         for (_, variable) in self.graph.variables() {
             if let Some(value) = &variable.value {
-                out.nest(5, |out| self.tensor(out, variable.name(), value));
+                out.nest(graph::INITIALIZER, |out| {
+                    self.tensor(out, variable.name(), value)
+                });
             }
         }
     }
 
     fn block(&self, out: &mut Message, block: BlockId) {
         for op in self.graph.ops(block) {
-            out.nest(1, |out| self.node(out, op));
+            out.nest(graph::NODE, |out| self.node(out, op));
         }
-        out.text(2, &format!("block{}", block.index()));
+        out.text(graph::NAME, &format!("block{}", block.index()));
         for &id in &self.graph[block].arguments {
-            out.nest(11, |out| self.value_info(out, id));
+            out.nest(graph::INPUT, |out| self.value_info(out, id));
         }
         for &id in &self.graph[block].results {
-            out.nest(12, |out| self.value_info(out, id));
+            out.nest(graph::OUTPUT, |out| self.value_info(out, id));
         }
     }
 
     fn node(&self, out: &mut Message, op: OpRef<'_>) {
-        let dialect = Registry::global().dialect("onnx");
-        let registered = dialect.and_then(|dialect| dialect.get(&op.op_type));
-        let schema = registered.expect("only ONNX ops are lowered to").schema();
-        self.names(out, 1, &schema.inputs, |slot| op.input_variables(slot));
-        self.names(out, 2, &schema.outputs, |slot| op.output_variables(slot));
+        let schema = op
+            .definition(Registry::global())
+            .expect("only ONNX ops are lowered to")
+            .schema();
+        self.names(out, node::INPUT, &schema.inputs, |slot| {
+            op.input_variables(slot)
+        });
+        self.names(out, node::OUTPUT, &schema.outputs, |slot| {
+            op.output_variables(slot)
+        });
         if let Some(&first) = op.writes().first() {
             let source = op.origin.as_ref().map_or("", |origin| &origin.op_type);
-            out.text(3, &[source, self.graph[first].name()].join("/"));
+            out.text(node::NAME, &[source, self.graph[first].name()].join("/"));
         }
-        out.text(4, &op.op_type);
+        out.text(node::OP_TYPE, &op.op_type);
         for attr in schema.all_attrs() {
             if let Some(value) = op.attrs.get(&attr.saved) {
-                out.nest(5, |out| {
-                    self.attribute(out.text(1, &attr.saved), attr.ty, value)
+                out.nest(node::ATTRIBUTE, |out| {
+                    self.attribute(out.text(attribute::NAME, &attr.saved), op, attr.ty, value)
                 });
             }
         }
@@ -122,30 +129,40 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn attribute(&self, out: &mut Message, ty: AttrType, value: Value<'_>) {
-        const TYPE: u64 = 20;
+    fn attribute(&self, out: &mut Message, op: OpRef<'_>, ty: AttrType, value: Value<'_>) {
+        use attribute::TYPE;
         match value {
-            Value::Float(number) => out.float(2, number).int(TYPE, 1),
-            Value::Bool(flag) => out.int(3, flag.into()).int(TYPE, 2),
-            Value::Long(number) => out.int(3, number).int(TYPE, 2),
+            Value::Float(number) => out
+                .float(attribute::F, number)
+                .int(TYPE, attribute_type::FLOAT),
+            Value::Bool(flag) => out
+                .int(attribute::I, flag.into())
+                .int(TYPE, attribute_type::INT),
+            Value::Long(number) => out.int(attribute::I, number).int(TYPE, attribute_type::INT),
             Value::Int(number) if ty == AttrType::DataType => {
                 let dtype = DataType::from_number(number).map_or(0, element_type);
-                out.int(3, dtype).int(TYPE, 2)
+                out.int(attribute::I, dtype).int(TYPE, attribute_type::INT)
             }
-            Value::Str(text) => out.text(4, &text).int(TYPE, 3),
+            Value::Str(text) => out
+                .text(attribute::S, &text)
+                .int(TYPE, attribute_type::STRING),
             Value::Block(index) => {
-                let block = self
-                    .graph
-                    .block_id(index as usize)
-                    .expect("a block of this graph");
-                out.nest(6, |out| self.block(out, block)).int(TYPE, 5)
+                let block = op.blocks[index as usize];
+                out.nest(attribute::G, |out| self.block(out, block))
+                    .int(TYPE, attribute_type::GRAPH)
             }
             Value::Floats(list) => list
                 .iter()
-                .fold(out, |out, &n| out.float(7, n))
-                .int(TYPE, 6),
-            Value::Longs(list) => list.iter().fold(out, |out, &n| out.int(8, n)).int(TYPE, 7),
-            Value::Strs(list) => list.iter().fold(out, |out, s| out.text(9, s)).int(TYPE, 8),
+                .fold(out, |out, &n| out.float(attribute::FLOATS, n))
+                .int(TYPE, attribute_type::FLOATS),
+            Value::Longs(list) => list
+                .iter()
+                .fold(out, |out, &n| out.int(attribute::INTS, n))
+                .int(TYPE, attribute_type::INTS),
+            Value::Strs(list) => list
+                .iter()
+                .fold(out, |out, s| out.text(attribute::STRINGS, s))
+                .int(TYPE, attribute_type::STRINGS),
             _ => unreachable!("the ONNX dialect has no attribute of type {ty}"),
         };
     }
@@ -156,38 +173,49 @@ impl<'a> Writer<'a> {
         // The model's inputs are the graph's first variables.
         let is_input = id.index() < self.graph.inputs().len();
         let dim = |out: &mut Message, axis: usize, size: Option<usize>| match size {
-            Some(size) => _ = out.int(1, size as i64),
-            None if is_input => _ = out.text(2, &format!("{}.dim{axis}", variable.name())),
+            Some(size) => _ = out.int(dimension::VALUE, size as i64),
+            None if is_input => {
+                _ = out.text(dimension::PARAM, &format!("{}.dim{axis}", variable.name()))
+            }
             None => {}
         };
         let tensor = |out: &mut Message| {
-            out.int(1, variable.dtype.map_or(0, element_type));
+            out.int(
+                tensor_type::ELEM_TYPE,
+                variable.dtype.map_or(0, element_type),
+            );
             if let Some(shape) = variable.shape.as_ref().filter(|_| !is_array) {
-                out.nest(2, |out| {
+                out.nest(tensor_type::SHAPE, |out| {
                     for (axis, &size) in shape.iter().enumerate() {
-                        out.nest(1, |out| dim(out, axis, size));
+                        out.nest(shape::DIM, |out| dim(out, axis, size));
                     }
                 });
             }
         };
-        let dense = |out: &mut Message| _ = out.nest(1, tensor);
-        out.text(1, variable.name()).nest(2, |out| match is_array {
-            true => _ = out.nest(4, |sequence| _ = sequence.nest(1, dense)),
-            false => dense(out),
-        });
+        let dense = |out: &mut Message| _ = out.nest(value_type::TENSOR, tensor);
+        out.text(value_info::NAME, variable.name())
+            .nest(value_info::TYPE, |out| match is_array {
+                true => {
+                    _ = out.nest(value_type::SEQUENCE, |sequence| {
+                        _ = sequence.nest(sequence_type::ELEM_TYPE, dense)
+                    })
+                }
+                false => dense(out),
+            });
     }
 
     fn tensor(&mut self, out: &mut Message, name: &str, value: &HostTensor) {
         for &size in value.shape() {
-            out.int(1, size as i64);
+            out.int(tensor::DIMS, size as i64);
         }
-        out.int(2, element_type(value.dtype())).text(8, name);
+        out.int(tensor::DATA_TYPE, element_type(value.dtype()))
+            .text(tensor::NAME, name);
         let bytes = value.bytes();
         let Some(file) = self
             .weights_file
             .filter(|_| bytes.len() >= SMALLEST_EXTERNAL)
         else {
-            out.bytes(9, bytes);
+            out.bytes(tensor::RAW_DATA, bytes);
             return;
         };
         let end = |(offset, bytes): &(u64, Bytes)| offset + bytes.len() as u64;
@@ -195,8 +223,10 @@ impl<'a> Writer<'a> {
         self.external.push((offset, bytes.clone()));
         let (offset, length) = (offset.to_string(), bytes.len().to_string());
         for (key, value) in [("location", file), ("offset", &offset), ("length", &length)] {
-            out.nest(13, |entry| _ = entry.text(1, key).text(2, value));
+            out.nest(tensor::EXTERNAL_DATA, |entry| {
+                _ = entry.text(entry::KEY, key).text(entry::VALUE, value)
+            });
         }
-        out.int(14, 1);
+        out.int(tensor::DATA_LOCATION, data_location::EXTERNAL);
     }
 }

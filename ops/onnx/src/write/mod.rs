@@ -1,6 +1,7 @@
 //! Writes a graph of the `onnx` dialect as an ONNX file.
 
 mod graph;
+mod proto;
 mod wire;
 
 pub(crate) use graph::ATTRIBUTE_TYPES;
@@ -53,11 +54,15 @@ impl Model {
         let mut writer = graph::Writer::new(&self.graph, weights_file);
         let mut model = Message::default();
         model
-            .int(1, ir_version)
-            .text(2, "opreg")
-            .text(3, env!("CARGO_PKG_VERSION"))
-            .nest(7, |graph| writer.root(graph))
-            .nest(8, |import| _ = import.text(1, "").int(2, self.opset.into()));
+            .int(proto::model::IR_VERSION, ir_version)
+            .text(proto::model::PRODUCER_NAME, "opreg")
+            .text(proto::model::PRODUCER_VERSION, env!("CARGO_PKG_VERSION"))
+            .nest(proto::model::GRAPH, |graph| writer.root(graph))
+            .nest(proto::model::OPSET_IMPORT, |import| {
+                _ = import
+                    .text(proto::opset::DOMAIN, "")
+                    .int(proto::opset::VERSION, self.opset.into())
+            });
         Encoded {
             model,
             external: writer.external,

@@ -9,11 +9,12 @@ use op_registry::spec::reference::{code, markdown, text};
 const INDEX_HEADING: &str = "# Ops";
 
 /// How the items of a page's list start.
-const ITEMS: [&str; 10] = [
+const ITEMS: [&str; 11] = [
     "- Input `",
     "- Attribute `",
     "- Extra attribute `",
     "- Output `",
+    "- Traits `",
     "- Kernel `",
     "- Its argument map is written by hand",
     "- Shape function `",

@@ -1,0 +1,4 @@
+//! The rules of the passes that suit every backend.
+
+mod fold;
+mod identities;
