@@ -185,3 +185,20 @@ def refusal(entries: list[tuple[str, str, str]], case: str, line: str) -> str | 
         ):
             return name
     return None
+
+
+# The reference models that need an op, an attribute or a form of weight that we lack.
+MODELS_THAT_DO_NOT_RUN = (
+    "cls_mobilevitv2_p2",
+    "iropt_base_mbv3_p2",
+    "nlp_llama_p3",
+    "ptq_old_base_mbv3_p2",
+    "ptq_qdq_base_ernie_p2",
+    "pub_ppocr_v2_cls_slim",
+    "pub_ppocr_v3_rec_slim",
+    "qat_qdq_mbv3_p2",
+    "spk_logmel_tdnn_p3",
+    "unknown_attribute",
+)
+# The first two have an op with no rule, and the last is fed at another size than it declares.
+MODELS_WITHOUT_ONNX = ("det_faster_rcnn_p2", "det_faster_rcnn_p3", "ppocr_v2_cls")

@@ -21,7 +21,7 @@ fn tanh_shrink(g: &mut Builder, x: &Val) -> Val {
 
 #[decomposition(ops::Hardtanh)]
 fn hardtanh(g: &mut Builder, x: &Val, t_min: f32, t_max: f32) -> Val {
-    build::clip(x).min(t_min).max(t_max).build(g)
+    build::clip(x).min(t_min.min(t_max)).max(t_max).build(g)
 }
 
 #[decomposition(ops::Lerp)]

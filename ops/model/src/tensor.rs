@@ -59,6 +59,21 @@ impl HostTensor {
         Self::new(dtype, shape, bytemuck::cast_slice(elements).to_vec())
     }
 
+    /// As [`from_elements`](Self::from_elements), without a copy.
+    pub fn from_vec<T: NoUninit + Send>(
+        dtype: DataType,
+        shape: impl Into<Vec<usize>>,
+        elements: Vec<T>,
+    ) -> Result<Self, SizeMismatch> {
+        struct Owner<T>(Vec<T>);
+        impl<T: NoUninit> AsRef<[u8]> for Owner<T> {
+            fn as_ref(&self) -> &[u8] {
+                bytemuck::cast_slice(&self.0)
+            }
+        }
+        Self::new(dtype, shape, Bytes::from_owner(Owner(elements)))
+    }
+
     /// A tensor of these numbers, converted as C++ would. There is none if they do not fill the
     /// shape, or if [`scalars`](Self::scalars) could not read the dtype.
     pub fn from_scalars(

@@ -2,3 +2,4 @@
 
 mod fold;
 mod identities;
+mod layer;

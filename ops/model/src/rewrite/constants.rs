@@ -42,10 +42,7 @@ impl Driver<'_> {
 
     fn evaluated(&self, id: NodeId) -> Option<(Vec<VarId>, Vec<HostTensor>)> {
         let (node, state) = (self.node(id), self.state());
-        let evaluate = self
-            .work
-            .evaluate
-            .filter(|_| self.work.folds_all || node.lineage.is_built())?;
+        let evaluate = self.work.evaluate?;
         let operands = node.op.reads();
         if !(operands.iter().all(|&id| state.graph[id].value.is_some())
             && node.op.is_pure(self.registry))

@@ -21,8 +21,6 @@ use std::{mem::take, rc::Rc};
 pub(super) struct Work<'a> {
     pub(super) rules: Rules,
     pub(super) evaluate: Option<Evaluate>,
-    /// Whether any op may be computed ahead, and not only those that rules build.
-    pub(super) folds_all: bool,
     pub(super) merges: bool,
     /// Which ops to decompose.
     pub(super) is_lacking: Option<&'a dyn Fn(OpRef<'_>) -> bool>,

@@ -44,10 +44,6 @@ impl Lineage {
                 .collect()),
         }
     }
-
-    pub(super) fn is_built(&self) -> bool {
-        self.depth > 0
-    }
 }
 
 #[cfg(test)]

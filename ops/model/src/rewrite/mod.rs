@@ -86,8 +86,7 @@ impl<'a> Passes<'a> {
             rules: matching::Rules::new(
                 inventory::iter::<Rewrite>().filter(|rule| names.contains(&rule.pass)),
             ),
-            evaluate: self.evaluate,
-            folds_all: names.contains(&Self::CONSTANTS),
+            evaluate: self.evaluate.filter(|_| names.contains(&Self::CONSTANTS)),
             merges: names.contains(&Self::CSE),
             is_lacking: None,
         };
