@@ -1,4 +1,4 @@
-"""Holds the catalogue's argument maps against those inside Paddle 2.6.2.
+"""Checks the catalogue's argument maps against those inside Paddle 2.6.2.
 
     check_catalog.py
 

@@ -1,4 +1,4 @@
-//! Holds each new node against the opset. No rule has to.
+//! Checks each new node against the opset. No rule has to.
 
 use crate::{dtypes, problem::Cause, write::ATTRIBUTE_TYPES};
 use op_model::OpRef;

@@ -1,4 +1,4 @@
-//! The graph builder and the ONNX lowering. Their numbers are held against Paddle in `peers/`.
+//! The graph builder and the ONNX lowering. Their numbers are checked against Paddle in `peers/`.
 
 mod builder;
 mod control_flow;

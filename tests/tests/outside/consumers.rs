@@ -188,3 +188,20 @@ fn renaming_an_attribute_stops_the_build_at_the_kernel() {
         "{first:#?}"
     );
 }
+
+#[test]
+fn a_program_without_an_importer_is_told_what_to_add() {
+    let outside = Outside::new("no_importer", &crate::manual::CRATES[..3]);
+    let main = r#"fn main() {
+        for path in ["m", "m/inference.json"] {
+            println!("{}", op_model::Graph::load(path).err().unwrap());
+        }
+    }"#;
+    outside
+        .write("m/inference.json", "{}")
+        .write("src/main.rs", main);
+    let advice = "use op_catalog as _;";
+    assert_eq!(outside.succeed("run").matches(advice).count(), 2);
+    outside.write("src/main.rs", format!("{advice}\n{main}"));
+    assert!(!outside.succeed("run").contains(advice));
+}

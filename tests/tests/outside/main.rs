@@ -4,6 +4,7 @@ mod compile_errors;
 mod consumers;
 mod manual;
 mod paddle;
+mod released;
 
 use op_tests::{Outside, workspace};
 

@@ -1,6 +1,6 @@
 //! `opreg opt`: runs passes, and writes the text form.
 
-use crate::files::{Protected, real_path, replace_files};
+use crate::files::{Protected, replace_files};
 use anyhow::{Result, bail};
 use op_model::{Graph, Inspection, Role, rewrite::Passes, text};
 use op_registry::{Registry, Value};
@@ -34,26 +34,27 @@ pub(crate) fn run(args: Args) -> Result<()> {
     for name in args.pass.iter().filter(|name| *name != "none") {
         graph = passes.applied(graph, &[name])?;
     }
-    // A device or a pipe has no place beside it.
-    let is_stream = args.output.exists() && !args.output.is_file();
-    let files = &[args.output, weights][..if is_stream { 1 } else { 2 }];
+    let count = if is_stream(&args.output) { 1 } else { 2 };
+    let files = &[args.output, weights][..count];
     replace_files(files, &[], |index, out| match index {
         0 => write!(out, "{}", text::print(registry, &graph)),
         _ => text::write_weights(&graph, out),
     })
 }
 
+/// A device or a pipe, which has no place for weights beside it.
+fn is_stream(output: &Path) -> bool {
+    output.exists() && !output.is_file()
+}
+
 fn spare_other_files(graph: &Graph, args: &Args, weights: &Path) -> Result<()> {
     let protected = Protected::model(graph, &args.model)?;
     protected.check("write the graph to", &args.output)?;
     protected.check("keep the graph's weights in", weights)?;
-    let is_in_model = real_path(&args.output).parent() == Some(&real_path(&args.model));
-    if is_in_model
-        && Graph::is_program_name(&args.output)
-        && args.output.extension().is_none_or(|it| it != "mlir")
-    {
+    // `net.v1` and `net.v2` would share one weights file.
+    if !is_stream(&args.output) && args.output.extension().is_none_or(|it| it != "mlir") {
         bail!(
-            "cannot write the graph to {}: the model's folder keeps that name for programs",
+            "cannot write the graph to {}: the name must end in .mlir",
             args.output.display()
         );
     }

@@ -5,6 +5,7 @@ mod doc;
 #[cfg(target_os = "linux")]
 mod interrupt;
 mod onnx;
+mod opt;
 mod run;
 
 use serde_json::json;

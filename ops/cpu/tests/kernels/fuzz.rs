@@ -175,7 +175,7 @@ impl Damage {
     }
 }
 
-/// Runs a call, holds its shape function against the result, and says whether it had one.
+/// Runs a call, checks its shape function against the result, and says whether it had one.
 fn exercise(call: &Call, random: &mut Rng) -> bool {
     let result = call.run();
     // Which axes `squeeze` drops, and what a 0 means to `reshape`, depend on the sizes themselves.
