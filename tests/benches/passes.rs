@@ -28,10 +28,11 @@ fn layer(g: &mut GraphBuilder, x: VarId) -> VarId {
     build::relu(&build::scale(&build::multiply(&a, &b).build(g)).build(g)).build(g)
 }
 
-/// The least of several times, in milliseconds.
-fn time<T>(work: impl Fn() -> T) -> f64 {
+/// The least of several times, in milliseconds. Each is on a copy of `input`.
+fn time<I: Clone, T>(input: &I, work: impl Fn(I) -> T) -> f64 {
     let once = |_| {
-        let (start, _result) = (Instant::now(), work());
+        let input = input.clone();
+        let (start, _result) = (Instant::now(), work(input));
         start.elapsed().as_secs_f64() * 1e3
     };
     (0..7).map(once).fold(f64::INFINITY, f64::min)
@@ -45,16 +46,16 @@ fn main() {
         let x = g.input(Variable::tensor("x", DataType::F32, [1, 4, 8, 8]));
         let y = (0..ops / 10).fold(x, |x, _| layer(&mut g, x));
         let graph = g.finish([y]);
-        let optimise = || passes.applied(graph.clone(), &Passes::DEFAULT).unwrap();
+        let optimise = |graph| passes.applied(graph, &Passes::DEFAULT).unwrap();
         assert_eq!(
-            [&graph, &optimise()].map(|it| it.all_ops().count()),
+            [&graph, &optimise(graph.clone())].map(|it| it.all_ops().count()),
             [ops, ops / 2]
         );
         let printed = text::print(registry, &graph).to_string();
         [
-            time(optimise),
-            time(|| text::print(registry, &graph).to_string()),
-            time(|| Graph::parse(printed.clone()).unwrap()),
+            time(&graph, optimise),
+            time(&&graph, |graph| text::print(registry, graph).to_string()),
+            time(&printed, |text| Graph::parse(text).unwrap()),
         ]
     });
     for (work, (small, large)) in ["passes", "printing", "reading"]

@@ -105,6 +105,7 @@ def main(folder: Path) -> None:
         *(["inspect", f"--{it}"] for it in ("json", "mlir", "dot")),
         run,
         ["onnx", "-o", str(folder / "out.onnx")],
+        ["opt", "-o", str(folder / "out.mlir")],
     ]
     for suffix, make in (("pdmodel", pdmodel), ("json", inference_json)):
         programs = [folder / f"ops_{size}.{suffix}" for size in SIZES]

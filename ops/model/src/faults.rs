@@ -2,6 +2,7 @@
 
 use crate::{Name, OpPlace, OpRef};
 use indexmap::IndexMap;
+use op_registry::Registry;
 use std::fmt;
 
 /// Why an op cannot be bound or run.
@@ -11,6 +12,9 @@ use std::fmt;
 pub enum OpError {
     #[error("no op of this name is defined")]
     Undefined,
+    /// It goes by the name of a definition that programs know under another.
+    #[error("no op of this name is defined; a program calls it `{}`", .saved.escape_debug())]
+    NotSavedName { saved: Name },
     /// The op's [`fault`](crate::Op::fault).
     #[error("{0}")]
     Saved(Name),
@@ -44,6 +48,21 @@ pub enum OpError {
     Unjoinable { tensors: String, axis: i32 },
     #[error("the loops have run {limit} rounds, which is the limit; this one may be endless")]
     Endless { limit: u64 },
+}
+
+impl OpError {
+    /// Why the registry has no definition for this op.
+    pub(crate) fn undefined(registry: &Registry, op: OpRef<'_>) -> Self {
+        let meant = match &op.dialect {
+            Some(dialect) => registry
+                .dialect(dialect)
+                .and_then(|it| it.definition(&op.op_type)),
+            None => registry.definition(&op.op_type),
+        };
+        meant.map_or(Self::Undefined, |it| Self::NotSavedName {
+            saved: (*it.schema().saved).into(),
+        })
+    }
 }
 
 /// What is wrong with an op, and with any number of others of its name.

@@ -492,7 +492,7 @@ error: backward.yaml:3:5: `ratio` has the type `int` here, but `float` in `mix`
 }
 
 #[test]
-fn paddles_side_files_are_held_against_the_definitions() {
+fn paddles_side_files_are_checked_against_the_definitions() {
     let cases = [
         (
             "op_compat.yaml",

@@ -9,7 +9,7 @@ fn uses_are_listed_and_replaced_only_if_that_is_sound() {
         "2",
         "%a = pd.relu(%x)\n%b = pd.elementwise_add(%a, %a)\n%c = 3: 1.0, 2.0, 3.0\n%b, %a",
     );
-    let [x, a, b, c] = ["x", "%a", "%b", "%c"].map(|name| graph.find(name).unwrap());
+    let [x, a, b, c] = ["x", "a", "b", "%c"].map(|name| graph.find(name).unwrap());
     let second = Reader::Op(BlockId::ROOT, 1);
     assert_eq!(
         graph.uses().of(a),
@@ -20,7 +20,7 @@ fn uses_are_listed_and_replaced_only_if_that_is_sound() {
     let before = print(&graph);
     assert_says(
         graph.replace_uses(x, b),
-        &["op 0 (`relu`)", "`%b` is read where it has no value"],
+        &["op 0 (`relu`)", "`b` is read where it has no value"],
     );
     assert_says(
         graph.replace_uses(x, c),

@@ -76,7 +76,7 @@ fn outputs_keep_their_names() {
     let after = assert_becomes(&graph, &Passes::DEFAULT, "exp exp assign sin");
     assert_eq!(
         Vec::from_iter(after.outputs().iter().map(|&id| after[id].name())),
-        ["%a", "%b", "%c", "%e"]
+        ["a", "b", "c", "e"]
     );
 }
 

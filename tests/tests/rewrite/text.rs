@@ -163,3 +163,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_op_under_its_definitions_name_is_told_the_saved_one() {
+    let graph = crate::program("2", "%y = pd.add(%x, %x)\n%y");
+    let refused = op_model::Executor::<op_cpu::Cpu>::new(op_registry::Registry::global(), &graph);
+    let message = refused.err().unwrap().to_string();
+    assert!(
+        message.contains("a program calls it `elementwise_add`"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_result_must_have_the_type_that_its_op_gives() {
+    let relu = |ty| {
+        Graph::parse(format!(
+            "func.func @main(%x: tensor<?x2xf32>) {{\n%y = \"pd.relu\"(%x) : (tensor<?x2xf32>) -> tensor<{ty}>\nreturn %y : tensor<{ty}>\n}}"
+        ))
+    };
+    for ty in ["?x2xi32", "?x7xf32", "2xf32"] {
+        let message = relu(ty).err().unwrap().to_string();
+        assert!(
+            message.contains("line 2") && message.contains("but the op gives float32[?, 2]"),
+            "{message}"
+        );
+    }
+    let graph = relu("5x?xf32").unwrap();
+    assert_eq!(graph.outputs(), [graph.find("y").unwrap()]);
+}

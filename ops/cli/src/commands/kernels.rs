@@ -1,6 +1,7 @@
 //! `opreg kernels`
 
 use crate::{output::stdout, spec::counted};
+use op_model::rewrite::Builder;
 use op_registry::{DEFAULT_DIALECT, DataType, Layout, Registry};
 use std::{collections::BTreeMap, io::Write};
 
@@ -27,7 +28,8 @@ pub(crate) fn run() -> anyhow::Result<()> {
     };
     row(["OP", "KERNEL", "BACKEND", "LAYOUT", "DTYPES"])?;
     let mut without = Vec::new();
-    for schema in registry.ops().map(|op| op.schema()) {
+    for op in registry.ops() {
+        let schema = op.schema();
         let served = || {
             schema
                 .kernels
@@ -40,7 +42,12 @@ pub(crate) fn run() -> anyhow::Result<()> {
             })?;
         }
         if served().next().is_none() {
-            without.push(schema.saved.as_str());
+            let note = if registry.has_lowering::<Builder>(op) {
+                " (runs by its decomposition)"
+            } else {
+                ""
+            };
+            without.push(format!("{}{note}", schema.saved));
         }
     }
     writeln!(

@@ -254,7 +254,8 @@ fn kernels_and_backends_are_listed() {
         served
             .lines()
             .any(|line| line.starts_with("matmul_v2 ") && line.contains("cpu"))
-            && without.contains("while")
+            && without.contains("while\n")
+            && without.contains("lerp (runs by its decomposition)")
     );
     assert!(
         built_in("backends")

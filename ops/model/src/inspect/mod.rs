@@ -84,7 +84,7 @@ impl<'a> InspectedOp<'a> {
         let misfits = definition.map_or_else(Vec::new, |definition| definition.check(&op));
         let mapping = match definition {
             Some(definition) => definition.map(&op).map_err(OpError::from),
-            None if needs_kernel => Err(OpError::Undefined),
+            None if needs_kernel => Err(OpError::undefined(registry, op)),
             None => Ok(None),
         };
         match &mapping {

@@ -29,7 +29,8 @@ pub(super) struct Binding<B: Backend> {
 
 impl<B: Backend<Tensor: Transfer>> Binding<B> {
     pub(super) fn new(registry: &Registry, op: OpRef) -> Result<Self, OpError> {
-        op.definition(registry).ok_or(OpError::Undefined)?;
+        op.definition(registry)
+            .ok_or_else(|| OpError::undefined(registry, op))?;
         if let Some(fault) = &op.fault {
             return Err(OpError::Saved(fault.clone()));
         }
@@ -62,7 +63,9 @@ impl<B: Backend> Call<B> {
     }
 
     fn bind(registry: &Registry, op: OpRef, types: Option<&SlotTypes>) -> Result<Self, OpError> {
-        let definition = op.definition(registry).ok_or(OpError::Undefined)?;
+        let definition = op
+            .definition(registry)
+            .ok_or_else(|| OpError::undefined(registry, op))?;
         let desc = Placed {
             op,
             target: B::TARGET,

@@ -6,7 +6,7 @@ use super::parse::{Parser, WrittenOp};
 use super::{DEFAULT_PREFIX, key};
 use crate::builder::PLACEMENT;
 use crate::load::{ImportError, Part};
-use crate::{ArrayOp, BlockId, HostTensor, Known, Op, Role, Slot, VarId, limits};
+use crate::{ArrayOp, BlockId, HostTensor, Known, Op, OpRef, Role, Slot, VarId, Variable, limits};
 use op_registry::spec::{self, Schema, naming::suggestion};
 use op_registry::{AttrType, DataType, Value};
 
@@ -22,6 +22,11 @@ fn take(attrs: &mut Vec<Entry>, name: &str) -> Option<Written> {
 
 impl Parser<'_> {
     pub(super) fn add(&mut self, block: BlockId, mut written: WrittenOp) -> Result<()> {
+        // `graph.shapes` repeats what a saved program has declared, which may be wrong in one that runs.
+        let is_checked = written
+            .results
+            .iter()
+            .any(|&id| self.graph[id].shape.is_some());
         if let Some(shapes) = take(&mut written.attrs, key::SHAPES) {
             let each = shapes
                 .items()
@@ -71,7 +76,31 @@ impl Parser<'_> {
         let misfit = misfits.find(|error| error.kind() != op_registry::ErrorKind::Unsupported);
         fault
             .and(misfit.map_or(Ok(()), |error| Err(error.into())))
-            .map_err(|error| self.cursor.error(at, error))
+            .map_err(|error| self.cursor.error(at, error))?;
+        match is_checked && op.role == Role::Kernel && op.fault.is_none() {
+            true => self.check_results(at, op),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses a result whose type is not the one that follows from the operands.
+    fn check_results(&self, at: usize, op: OpRef<'_>) -> Result<()> {
+        let declared = |id: VarId| Known::declared(&self.graph[id]);
+        // Operands that do not fit are for a run to refuse.
+        let inferred = op.infer(self.types.registry, declared).unwrap_or_default();
+        let Some((id, known)) = inferred
+            .into_iter()
+            .find(|(id, known)| known.contradicts(&declared(*id)))
+        else {
+            return Ok(());
+        };
+        let (result, mut made) = (&self.graph[id], Variable::new(""));
+        (made.kind, made.dtype, made.shape) = (known.kind, known.dtype, known.shape);
+        let (name, wanted, made) = (result.name(), result.type_name(), made.type_name());
+        Err(self.cursor.error(
+            at,
+            format!("`{name}` is declared as {wanted}, but the op gives {made}"),
+        ))
     }
 
     fn given(&mut self, name: &str, mut written: WrittenOp) -> Result<()> {

@@ -234,6 +234,15 @@ impl<'a> Parser<'a> {
                 _ => return Err(self.unknown(entry, "an output", [key::NAME])),
             }
         }
+        for &id in outputs.iter() {
+            let name = self.graph[id].name().clone();
+            let plain = name
+                .strip_prefix('%')
+                .filter(|plain| self.graph.find(plain).is_none());
+            if let Some(plain) = plain.filter(|_| !self.named.contains(&id)) {
+                self.name(at, id, plain)?;
+            }
+        }
         Ok(())
     }
 
