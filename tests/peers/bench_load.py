@@ -20,7 +20,7 @@ def best_times(command: list[str], programs: list[Path]) -> list[float]:
 
 def main() -> None:
     programs = sorted(REFERENCE.glob("models/*/*.pdmodel"))
-    bench = ["cargo", "bench", "--quiet", "-p", "op-model", "--bench", "load", "--"]
+    bench = ["cargo", "bench", "--quiet", "-p", "op-catalog", "--bench", "load", "--"]
     probe = [os.environ["PADDLE2_PYTHON"], str(REFERENCE / "tools/probe.py"), "load"]
     ours, theirs = best_times(bench, programs), best_times(probe, programs)
     print(f"{'model':16}{'ours, ms':>10}{'Paddle, ms':>12}{'ratio':>8}")

@@ -159,6 +159,11 @@ STOPS: list[tuple[str, str, str]] = [
         "reshape|outer|inner|(put|take)_along_axis",
         r"Reshape node",
     ),
+    (
+        "an index past the end, which gives another rank",
+        "get_item",
+        r"Squeeze node.*Name:.squeeze2",
+    ),
     ("a layer norm of nothing", "layer_norm", r"must be at least 1, got 0"),
     ("a write into an empty tensor", "set_item", r"Squeeze node.*Name:.set_value"),
     (

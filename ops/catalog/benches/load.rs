@@ -3,6 +3,7 @@
 //! Like Paddle's figure, it is the best of many runs, from bytes in memory.
 
 use bytes::Bytes;
+use op_catalog as _;
 use op_model::Graph;
 use std::time::{Duration, Instant};
 

@@ -26,7 +26,7 @@ import paddle
 import workers
 
 from . import recipes as _recipes  # noqa: F401
-from .draw import RECIPES, Draw, Undefined
+from .draw import RECIPES, Draw, Undefined, avoid
 
 
 def used_inputs(d: Draw, program: Any) -> list[Any]:
@@ -60,6 +60,14 @@ def export(folder: Path) -> None:
     )
     feed = {name: d.feeds[name].copy() for name in names}
     outputs = executor.run(saved, feed=feed, fetch_list=fetches, return_numpy=False)
+    for output in outputs:
+        # NumPy then gets this, whatever the tensor's dtype and shape.
+        is_blank = np.array(output).dtype == np.float64 and np.array(output).shape == (
+            0,
+        )
+        avoid(
+            "a result that is never written", is_blank and not output._is_initialized()
+        )
     if d.facts.pop("finite", False):
         is_finite = all(np.isfinite(np.array(output)).all() for output in outputs)
         d.leaves_open("an extreme of nothing", not is_finite)

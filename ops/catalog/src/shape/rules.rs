@@ -57,6 +57,13 @@ pub fn broadcast<D: Dim>(x: &[D], y: &[D], axis: i32) -> Result<Shape<D>> {
     joined.ok_or_else(|| error!("the shapes {} and {} do not broadcast", Show(x), Show(y)))
 }
 
+/// The order of the axes in which `unique` compares the slices along `axis`.
+pub fn swapped_with_first(axis: usize, rank: usize) -> Vec<usize> {
+    let mut order: Vec<_> = (0..rank).collect();
+    order.swap(0, axis);
+    order
+}
+
 /// `target` with a -1 inferred, and each 0 copied from `x`.
 ///
 /// If `x` is empty, a 0 may also be meant as a size. It is an error if both meanings fit and differ.

@@ -250,8 +250,10 @@ fn unique_raw<T: Number>(
         [] => (x.clone().reshaped(&[x.data().len()])?, 0),
         [axis, ..] => (x.clone(), shape::axis(*axis, x.rank())?),
     };
-    let slices = x.moved(axis, 0)?;
+    let slices = x.permuted(&shape::swapped_with_first(axis, x.rank()))?;
     let Around { len, inner, .. } = Around::at(slices.shape(), 0);
+    // Paddle finds no slices in an empty tensor.
+    let len = len.min(x.data().len());
     let compare = |&a: &usize, &b: &usize| {
         let [a, b] = [a, b].map(|nth| &slices.data()[nth * inner..][..inner]);
         a.iter()

@@ -21,6 +21,7 @@ fn numel(x: &Val) -> Val {
 #[lowering(ops::Reshape, ops::LegacyReshape, target = Onnx)]
 fn reshape(g: &mut Context, x: &Val, shape: Ints<'_>) -> Result<Val> {
     let target = g.list(&shape);
+    let x = &unambiguous(g, x, &target);
     let known = target
         .elements()
         .and_then(|all| all.into_iter().collect::<Option<Vec<_>>>());
@@ -39,6 +40,46 @@ fn reshape(g: &mut Context, x: &Val, shape: Ints<'_>) -> Result<Val> {
         .map(size)
         .collect::<Result<Vec<_>>>()?;
     Ok(x.with_sizes(&g.stack(&sizes, 0)))
+}
+
+/// `x`, behind a node that stops a run in which a 0 in `target` is [ambiguous](shape::reshape): `x` is
+/// empty, and the size that the 0 would copy is not zero. It is left out where that cannot pass unseen.
+fn unambiguous(g: &mut Context, x: &Val, target: &Val) -> Val {
+    let (Some(dims), Some(length)) = (x.known_dims(), target.dim(0)) else {
+        return x.clone();
+    };
+    let sizes = target.elements().unwrap_or(vec![None; length as usize]);
+    let may_be = |size: Option<i64>, value| size.is_none_or(|size| size == value);
+    // With that size copied, the elements fit only if another axis of both shapes is empty.
+    let is_at_risk = |axis: usize| {
+        let others = |all: &[Option<i64>], values: &[i64]| {
+            let fits = |size| values.iter().any(|&value| may_be(size, value));
+            all.iter()
+                .enumerate()
+                .any(|(at, &size)| at != axis && fits(size))
+        };
+        sizes.get(axis).is_some_and(|&size| may_be(size, 0))
+            && others(&dims, &[0])
+            && others(&sizes, &[0, -1])
+    };
+    let factors: Vec<i64> = (0..dims.len())
+        .map(|axis| if is_at_risk(axis) { -2 } else { 0 })
+        .collect();
+    if !factors.contains(&-2) {
+        return x.clone();
+    }
+    let mut invalid = x.shape() * g.ints(&factors);
+    if sizes.contains(&None) {
+        let axes: Vec<_> = (0..x.rank()).map(|axis| axis.min(length - 1)).collect();
+        invalid = invalid
+            * target
+                .gather(0, &g.ints(&axes))
+                .equal(0)
+                .cast(DataType::I64);
+    }
+    // Zeros keep every size, and no runtime takes a size below -1.
+    x.reshape_to(&(invalid * x.size().equal(0).cast(DataType::I64)))
+        .with_dims(&dims)
 }
 
 #[lowering(ops::Flatten, target = Onnx)]

@@ -77,18 +77,35 @@ fn unique(
     dtype: DataType,
     is_sorted: bool,
 ) -> Result<(Val, Option<Val>, Val, Option<Val>)> {
-    let call = build::unique(x).sorted(is_sorted);
-    let (call, dims) = match axis.first() {
+    let (values, first, inverse, counts) = match axis.first() {
         Some(&axis) => {
-            let (axis, mut dims) = (x.axis(axis)?, x.dims());
-            dims[axis as usize] = None;
-            (call.axis(axis), dims)
+            let axis = x.axis(axis)?;
+            let order = shape::swapped_with_first(axis as usize, x.rank() as usize);
+            let slices = x.transpose(&order.into_iter().map(|at| at as i64).collect::<Vec<_>>());
+            // An empty tensor has no slices, and ONNX Runtime crashes on rows with no elements.
+            let count = x.size_of(axis) * x.size().minimum(1);
+            let zeros = g
+                .int(0)
+                .cast(x.dtype())
+                .expand(&g.stack(&[count.clone(), g.int(1)], 0));
+            let rows = build::flatten(&slices).build(g).gather(0, &count.iota());
+            let rows = g.concat(&[rows, zeros], 1);
+            let (_, first, inverse, counts) =
+                build::unique(&rows).sorted(is_sorted).axis(0).build(g);
+            (
+                x.gather(axis, &first.clone().with_dims(&[None])),
+                first,
+                inverse,
+                counts,
+            )
         }
-        None => (call, vec![None]),
+        None => {
+            let (values, first, inverse, counts) = build::unique(x).sorted(is_sorted).build(g);
+            (values.with_dims(&[None]), first, inverse, counts)
+        }
     };
-    let (values, first, inverse, counts) = call.build(g);
     let [first, inverse, counts] = [first, inverse, counts].map(|found| found.cast(dtype));
-    Ok((values.with_dims(&dims), Some(first), inverse, Some(counts)))
+    Ok((values, Some(first), inverse, Some(counts)))
 }
 
 #[lowering(ops::Searchsorted, target = Onnx)]

@@ -158,7 +158,7 @@ def nonzero(d: Draw) -> Any:
 
 @recipe
 def unique(d: Draw) -> Any:
-    shape, dtype = d.shape(0, 3), d.pick(*NUMBERS)
+    shape, dtype = d.shape(0, 4), d.pick(*NUMBERS)
     values = np.asarray(d.numbers.integers(-1, d.pick(1, 4), shape)).astype(dtype)
     axis = d.pick(None, d.axis(shape))
     avoid("a negative index or axis in Paddle 2", RELEASE < (3, 0) and (axis or 0) < 0)

@@ -81,7 +81,7 @@ fn blocks_of<'r, 'a, const N: usize>(
 ) -> Result<[&'r json::Block<'a>; N], String> {
     let blocks: Vec<_> = regions.iter().flat_map(|region| &region.blocks).collect();
     let blocks = blocks.try_into().ok().filter(|_| regions.len() == N);
-    Ok(blocks.ok_or_else(|| format!("it must have {N} region(s) of one block each"))?)
+    blocks.ok_or_else(|| format!("it must have {N} region(s) of one block each"))
 }
 
 struct Reader<'s> {
