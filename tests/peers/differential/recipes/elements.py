@@ -105,7 +105,7 @@ def power_of_number(d: Draw) -> Any:
     )
     d.leaves_open(
         "an odd power of minus zero or infinity",
-        exponent in (5, -1) and is_signed.any(),
+        exponent in (3, 5, -1) and is_signed.any(),
     )
     return paddle.pow(x, exponent)
 
