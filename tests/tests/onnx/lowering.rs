@@ -1,5 +1,5 @@
 use crate::{apply, bytes, graph, lower, op_types, output_shape, zeros};
-use op_model::{BlockId, Graph, Op, VarId, Variable, builder::GraphBuilder};
+use op_model::{BlockId, Graph, Op, VarId, Variable, builder::GraphBuilder, rewrite::Builder};
 use op_onnx::{Onnx, Options};
 use op_registry::{DataType, Registry};
 
@@ -185,10 +185,13 @@ fn an_output_that_no_rule_gives_fails_only_if_it_is_read() {
 
 #[test]
 #[ignore = "needs the reference data"]
-fn every_inference_op_has_a_rule() {
+fn every_inference_op_has_a_rule_or_a_decomposition() {
     let names = std::fs::read_to_string(op_tests::reference("paddle/inference_ops.txt")).unwrap();
     let registry = Registry::global();
-    let lacks_rule = |name: &&str| !registry.has_lowering::<Onnx>(registry.find(name).unwrap());
+    let lacks_rule = |name: &&str| {
+        let op = registry.find(name).unwrap();
+        !registry.has_lowering::<Onnx>(op) && !registry.has_lowering::<Builder>(op)
+    };
     let missing: Vec<_> = names.split_whitespace().filter(lacks_rule).collect();
     assert_eq!((names.split_whitespace().count(), missing), (190, vec![]));
 }

@@ -172,19 +172,19 @@ fn renaming_an_attribute_stops_the_build_at_the_kernel() {
             &path,
             std::fs::read_to_string(&path)
                 .unwrap()
-                .replace("bias_after_scale", "bias_last"),
+                .replace("descending", "largest_first"),
         )
         .unwrap();
     }
     let first = outside.messages().remove(0);
     assert!(
-        first.file.starts_with("ops/cpu/src") && first.excerpt.contains("bias_after_scale"),
+        first.file.starts_with("ops/cpu/src") && first.excerpt.contains("descending"),
         "{first:#?}"
     );
     assert!(
         first
             .text
-            .contains("no argument `bias_after_scale`; it declares `bias_last` here"),
+            .contains("no argument `descending`; it declares `largest_first` here"),
         "{first:#?}"
     );
 }
