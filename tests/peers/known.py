@@ -18,7 +18,7 @@ OPEN = (
     "a box with no samples",
 )
 
-# Programs that are not tried, since Paddle's result is whatever its memory holds.
+# Programs that are not tried, since Paddle's result is whatever its memory holds, or plainly wrong.
 UNDEFINED = (
     "an index into nothing",
     "a batch norm with no scale, in Paddle 2",
@@ -28,6 +28,9 @@ UNDEFINED = (
     "a strided range that lies past the end, in Paddle 2",
     "an integer to a negative power, which hangs",
     "`atan2` broadcasts only declared sizes",
+    "`unique` along axis -4, whose size then differs from run to run",
+    # Only in a `.pdmodel`. We take the last, as Paddle 2 and Python do.
+    "a tensor index of -1 beside a stride, for which Paddle 3 takes the first element",
 )
 
 # The cases of `make_op_cases.py` whose op or form Paddle 3 cannot save.

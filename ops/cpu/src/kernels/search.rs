@@ -252,7 +252,7 @@ fn unique_raw<T: Number>(
     };
     let slices = x.permuted(&shape::swapped_with_first(axis, x.rank()))?;
     let Around { len, inner, .. } = Around::at(slices.shape(), 0);
-    // Paddle finds no slices in an empty tensor.
+    // Paddle crashes on empty slices. Here, as in ONNX, there are none.
     let len = len.min(x.data().len());
     let compare = |&a: &usize, &b: &usize| {
         let [a, b] = [a, b].map(|nth| &slices.data()[nth * inner..][..inner]);

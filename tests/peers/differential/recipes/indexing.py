@@ -63,7 +63,15 @@ def basic_index(d: Draw, shape: list[int]) -> tuple[Any, Any]:
 @recipe
 def get_item(d: Draw) -> Any:
     shape = d.shape(1)
-    return d.tensor(shape, d.pick(*EVERY))[basic_index(d, shape)[0]]
+    result = d.tensor(shape, d.pick(*EVERY))[basic_index(d, shape)[0]]
+    ops = paddle.static.default_main_program().global_block().ops
+    avoid(
+        "a tensor index of -1 beside a stride, for which Paddle 3 takes the first element",
+        RELEASE >= (3, 0)
+        and any(getattr(op, "type", None) == "strided_slice" for op in ops)
+        and any(fed.shape == () and fed == -1 for fed in d.feeds.values()),
+    )
+    return result
 
 
 @recipe

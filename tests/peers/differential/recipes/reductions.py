@@ -162,6 +162,7 @@ def unique(d: Draw) -> Any:
     values = np.asarray(d.numbers.integers(-1, d.pick(1, 4), shape)).astype(dtype)
     axis = d.pick(None, d.axis(shape))
     avoid("a negative index or axis in Paddle 2", RELEASE < (3, 0) and (axis or 0) < 0)
+    avoid("`unique` along axis -4, whose size then differs from run to run", axis == -4)
     return paddle.unique(
         d.feed(values), d.chance(), d.chance(), d.chance(), axis, d.pick(*INDICES)
     )
