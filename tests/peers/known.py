@@ -59,6 +59,11 @@ REFUSALS: list[tuple[str, str, str]] = [
         r"`split`.* needs opset 13",
     ),
     (
+        "a sum over axes that only a run tells, below opset 13",
+        "reduce_sum|sum",
+        r"`ReduceSum` with `axes` needs opset 13",
+    ),
+    (
         "a squeeze of sizes that only a run tells, below opset 14",
         "",
         r"`squeeze2`.* needs opset 14",

@@ -69,7 +69,8 @@ fn conv3d_transpose(
     dilations: &[i32],
     data_format: ops::DataFormat,
 ) -> Result<TensorMeta> {
-    let size = OrTensor::Value(&widened(output_size).to_vec().into());
+    let size = widened(output_size).to_vec().into();
+    let size = OrTensor::Value(&size);
     conv_transpose(
         x,
         filter,
@@ -189,7 +190,8 @@ fn pool3d(
     adaptive: bool,
     padding_algorithm: ops::PaddingAlgorithm,
 ) -> Result<TensorMeta> {
-    let sizes = OrTensor::Value(&widened(kernel_size).to_vec().into());
+    let sizes = widened(kernel_size).to_vec().into();
+    let sizes = OrTensor::Value(&sizes);
     pool2d(
         x,
         sizes,

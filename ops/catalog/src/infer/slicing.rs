@@ -50,7 +50,8 @@ fn slice(
     ends: List<'_>,
     decrease_axis: &[i32],
 ) -> Result<TensorMeta> {
-    let steps = OrTensor::Value(&vec![1; axes.len()].into());
+    let steps = vec![1; axes.len()].into();
+    let steps = OrTensor::Value(&steps);
     sliced(
         input,
         axes,

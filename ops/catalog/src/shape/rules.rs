@@ -101,6 +101,14 @@ fn reshape_with<D: Dim>(x: &[D], target: &[i64], zero_copies: bool) -> Option<Sh
             }
         }
     }
+    if inferred.is_none() && held.iter().any(|dim| dim.known().is_none()) {
+        // If that size is zero, only zeros that are sizes fit.
+        let zeros = out
+            .iter_mut()
+            .zip(target)
+            .filter(|(_, dim)| zero_copies && **dim == 0);
+        zeros.for_each(|(size, _)| *size = D::derived(None));
+    }
     held.retain(|dim| zero_copies || *dim != 0.into());
     match (
         inferred,
